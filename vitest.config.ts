@@ -1,0 +1,28 @@
+import { defineConfig } from 'vitest/config'
+
+const slow = { testTimeout: 180_000, hookTimeout: 180_000, fileParallelism: false }
+const rigs = ['test/browser/**', 'test/live/**', 'test/desktop/**']
+
+export default defineConfig({
+  oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.{ts,tsx}'],
+          exclude: rigs,
+          pool: 'threads',
+          testTimeout: 30_000,
+        },
+      },
+      { extends: true, test: { name: 'browser', include: ['test/browser/**/*.test.ts'], ...slow } },
+      {
+        extends: true,
+        test: { name: 'live', include: ['test/{live,contract}/**/*.test.ts'], env: { MUSTER_RIG: 'live' }, ...slow },
+      },
+      { extends: true, test: { name: 'desktop', include: ['test/desktop/**/*.test.ts'], ...slow } },
+    ],
+  },
+})
