@@ -1,0 +1,49 @@
+const PAUSE = 2500
+const SHUT = 130
+
+const mounted = new Set<Element>()
+const onScreen = new Set<Element>()
+let observer: IntersectionObserver | undefined
+let timer: ReturnType<typeof setTimeout> | undefined
+
+// A blink is two repaints of one face. An animation for each face would keep the main thread busy at every frame.
+function blink(): void {
+  const resting = document.hidden || matchMedia('(prefers-reduced-motion: reduce)').matches
+  const face = resting ? undefined : [...onScreen][Math.floor(Math.random() * onScreen.size)]
+  // Desktop keeps a hidden pane laid out, so its faces still count as on screen.
+  if (face?.checkVisibility({ visibilityProperty: true })) face.setAttribute('data-blink', '')
+  timer = setTimeout(() => {
+    face?.removeAttribute('data-blink')
+    timer = undefined
+    schedule()
+  }, SHUT)
+}
+
+function schedule(): void {
+  if (onScreen.size) timer ??= setTimeout(blink, PAUSE * (1 + Math.random()))
+}
+
+function onCrossing(entries: IntersectionObserverEntry[]): void {
+  for (const { target, isIntersecting } of entries) {
+    target.toggleAttribute('data-seen', isIntersecting)
+    if (isIntersecting && mounted.has(target)) onScreen.add(target)
+    else onScreen.delete(target)
+  }
+  schedule()
+}
+
+/** Lets a face move while it is on screen. All faces share one observer and one timer, which go with the last. */
+export function animateFace(face: Element): () => void {
+  observer ??= new IntersectionObserver(onCrossing)
+  observer.observe(face)
+  mounted.add(face)
+  return () => {
+    observer?.unobserve(face)
+    mounted.delete(face)
+    onScreen.delete(face)
+    if (mounted.size) return
+    observer?.disconnect()
+    clearTimeout(timer)
+    observer = timer = undefined
+  }
+}
