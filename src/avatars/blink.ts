@@ -1,4 +1,5 @@
-const PAUSE = 2500
+/** The least time between two blinks. Each costs about 5 ms, which this keeps under 50 ms a minute. */
+const PAUSE = 6500
 const SHUT = 130
 
 const mounted = new Set<Element>()

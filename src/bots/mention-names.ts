@@ -14,7 +14,7 @@ export const ROOM_WORDS: ReadonlyMap<string, 'everyone' | 'user'> = new Map([
 ])
 
 /** A character with its accents. Korean vowels and finals count as accents, for text that arrives decomposed. */
-export const CLUSTER = /.(?:\p{M}|[\u1160-\u11ff])*/suy
+export const CLUSTER = /.(?:\p{M}|[\u1160-\u11ff]){0,30}/suy
 const CLUSTERS = new RegExp(CLUSTER, 'gsu')
 const MAX_NAME = 128
 

@@ -17,7 +17,7 @@ const sticky = (source: string) => new RegExp(source, 'uy')
 const INSIDE_WORD = sticky(`(?<=${LETTER}\\p{M}{0,4}[#$%&*_=+@]?|[\\p{L}\\p{N}/]/)`)
 const WORD_GOES_ON = sticky(`(?<!${UNSPACED})(?:_{1,8}|-)?${LETTER}|[-_]?\\p{Nd}(?<=${UNSPACED}.{1,2})`)
 const ANY_NAME = sticky(`${WORD}(?:(?:_+|-)${WORD})*|(?:(?=[\\p{L}\\p{M}])${UNSPACED})+`)
-const ADDRESS_GOES_ON = /[@＠][a-z\d]|:\/\//iy
+const ADDRESS_GOES_ON = /[@＠]|:\/\//y
 /** An e-mail address that Markdown does not link, because of the script before the @. */
 const DOMAIN = /(?<=\p{L}.)[a-z\d-]{1,63}\.[a-z]{2}/uy
 /** Desktop's references to context. */

@@ -3,6 +3,9 @@ import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from 'mar
 /** Longer text, or text nested more deeply, is shown and searched as plain text. */
 export const MAX_MARKDOWN_LENGTH = 100_000
 const MAX_DEPTH = 24
+// Short table rows are padded and one address can serve many links, so a little text can stand for a huge page.
+const MAX_BLOCKS_AND_CELLS = 20_000
+const MAX_ADDRESS_TEXT = 2 * MAX_MARKDOWN_LENGTH
 
 /** Raw HTML is never recognised, so it stays ordinary text. */
 class TextTokenizer extends Tokenizer {
@@ -11,8 +14,9 @@ class TextTokenizer extends Tokenizer {
 }
 
 /** Each level of nesting reads its text again, so a bound on depth is a bound on cost. */
-class ShallowLexer extends Lexer {
+class BoundedLexer extends Lexer {
   private depth = 0
+  private addressText = 0
 
   private nested<Result>(read: () => Result): Result {
     if (++this.depth > MAX_DEPTH) throw new RangeError('The Markdown is nested too deeply')
@@ -26,7 +30,15 @@ class ShallowLexer extends Lexer {
   }
 
   override inlineTokens(source: string, tokens?: Token[]): Token[] {
-    return this.nested(() => joinEscapes(super.inlineTokens(source, tokens)))
+    const found = this.nested(() => joinEscapes(super.inlineTokens(source, tokens)))
+    for (const token of found) if ('href' in token) this.addressText += token.href.length
+    if (this.addressText > MAX_ADDRESS_TEXT) throw new RangeError('The links are too long')
+    return found
+  }
+
+  override inline(source: string, tokens?: Token[]): Token[] {
+    if (this.inlineQueue.length > MAX_BLOCKS_AND_CELLS) throw new RangeError('There are too many blocks and cells')
+    return super.inline(source, tokens)
   }
 }
 
@@ -45,16 +57,16 @@ function joinEscapes(tokens: Token[]): Token[] {
   return tokens
 }
 
-export function plainBlock(text: string): Token {
+function plainBlock(text: string): Token {
   return { type: 'plain', raw: text, tokens: [{ type: 'text', raw: text, text }] }
 }
 
 export function lexMarkdown(text: string): Token[] {
   if (text.length > MAX_MARKDOWN_LENGTH) return [plainBlock(text)]
   try {
-    return new ShallowLexer({ gfm: true, breaks: true, tokenizer: new TextTokenizer() }).lex(text)
+    return new BoundedLexer({ gfm: true, breaks: true, tokenizer: new TextTokenizer() }).lex(text)
   } catch (error) {
-    console.debug('[muster] Showing Markdown as plain text:', error)
+    console.debug('[muster] Showing Markdown as plain text:', String(error))
     return [plainBlock(text)]
   }
 }

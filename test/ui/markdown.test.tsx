@@ -1,0 +1,122 @@
+// @vitest-environment happy-dom
+import './node-name'
+import { cleanup, fireEvent, render, screen } from '@testing-library/preact'
+import fc from 'fast-check'
+import { afterEach, expect, it, vi } from 'vitest'
+import { mentionRanges } from '../../src/bots/mentions'
+import { directionOf, Markdown } from '../../src/ui/markdown'
+import { blockHtml, sanitize } from '../../src/ui/markdown-html'
+import { createStreamLexer } from '../../src/ui/markdown-stream'
+import { lexMarkdown, MAX_MARKDOWN_LENGTH } from '../../src/ui/prose'
+
+afterEach(cleanup)
+const show = (text, props = {}) => render(<Markdown text={text} onLink={() => {}} {...props} />).container
+const html = (blocks) => blocks.map((block) => blockHtml(block, new Set())).join('')
+
+it.each([
+  '<script>alert(1)</script>',
+  '<div class="mu-notice"><button>Approve</button></div>',
+  '<img src=x onerror=alert(1)>',
+  '[x](javascript:alert(1))',
+  '[x](file:///notes.txt)',
+  '![x](data:image/png;base64,AAAA)',
+])('shows %s as text', (text) => {
+  const view = show(text)
+  expect(view.textContent).toBe(text)
+  expect(view.querySelectorAll('p *')).toHaveLength(0)
+})
+
+it('has a last guard that strips what the renderer never writes', () => {
+  expect(sanitize('<p onclick="x()" style="top:0">a<a href="javascript:x()">b</a></p>')).toBe('<p>a<a>b</a></p>')
+})
+
+it('hands links over instead of following them', () => {
+  const onLink = vi.fn()
+  show('[**docs**](https://example.com/?a=1&amp;b=2)', { onLink })
+  expect(fireEvent.click(screen.getByText('docs'))).toBe(false)
+  expect(onLink.mock.calls).toEqual([['https://example.com/?a=1&b=2']])
+})
+
+it('loads a picture only when asked, and names its real host', () => {
+  const view = show('![a](https://example.org@example.com/a.png) ![b](https://example.net/b.png)')
+  expect(view.querySelector('img')).toBeNull()
+  fireEvent.click(screen.getByText(/example\.com$/))
+  expect([...view.querySelectorAll('img')].map((image) => image.alt)).toEqual(['a'])
+})
+
+it('copies code exactly', async () => {
+  show('```js\nconst a = "<b>&amp;" // 1\n```')
+  fireEvent.click(screen.getByText('Copy'))
+  await screen.findByText('Copied')
+  expect(await navigator.clipboard.readText()).toBe('const a = "<b>&amp;" // 1')
+})
+
+it('decorates prose only', () => {
+  const decorate = (prose) => mentionRanges(prose, [{ id: 'a', profile: 'ada' }])
+  const view = show('a < **@ADA** `@ada` [@ada](https://example.com) @nobody', { decorate })
+  expect([...view.querySelectorAll('.mu-mention')].map((mark) => mark.textContent)).toEqual(['@ADA'])
+})
+
+it('gives each block the direction of most of its words', () => {
+  const view = show('@ada مرحبا كيف حالك اليوم\n\nשלום is how to say hello\n\n```\nمرحبا\n```')
+  expect([...view.querySelectorAll('[dir]')].map((block) => block.getAttribute('dir'))).toEqual(['rtl', 'ltr', 'ltr'])
+  expect(directionOf('@research-buddy שלום `npm run build`')).toBe('rtl')
+})
+
+it.each([
+  `${'> '.repeat(5000)}a`,
+  '**a** '.repeat(MAX_MARKDOWN_LENGTH / 5),
+  `${'a|'.repeat(500)}\n${'-|'.repeat(500)}\n${'a\n'.repeat(500)}`,
+  `[a]: https://example.com/${'a'.repeat(5000)}\n\n${'[a] '.repeat(500)}`,
+])('shows text past the limits whole and plain %#', (text) => {
+  expect(show(text).querySelector('.mu-md-plain')?.textContent).toBe(text)
+})
+
+it.each([
+  ['a **bo', 'a **bo**'],
+  ['a **bold*', 'a **bold**'],
+  ['a **', 'a '],
+  ['a `x *y', 'a `x *y`'],
+  ['2 * 3 snake_case', '2 * 3 snake_case'],
+  ['see [docs](https://exa', 'see docs'],
+  ['title\n-', 'title'],
+  ['```\n**a\n``', '```\n**a\n```'],
+])('streams %j as %j', (partial, whole) => expect(html(createStreamLexer()(partial))).toBe(html(lexMarkdown(whole))))
+
+it('leaves finished blocks alone while streaming, and at its end', () => {
+  const reply = (text, streaming) => <Markdown text={text} streaming={streaming} onLink={() => {}} />
+  const { container, rerender } = render(reply('one\n\ntw', true))
+  const first = container.querySelector('p')
+  rerender(reply('one\n\ntwo\n\nthree', true))
+  rerender(reply('one\n\ntwo\n\nthree.', false))
+  expect(container.querySelector('p')).toBe(first)
+  expect(container.textContent).toBe('onetwothree.')
+})
+
+it('streams to the same result as reading the text at once', () => {
+  const line = fc.constantFrom(
+    '',
+    '',
+    'a **b**',
+    '# h',
+    '- a',
+    '  b',
+    '1. a',
+    '2. b',
+    '> q',
+    '```',
+    '|a|b|',
+    '|-|-|',
+    '---',
+    '    c',
+  )
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 30, size: 'max' }), (lines) => {
+      const text = `${lines.join('\n')}\nend`
+      const lex = createStreamLexer()
+      for (let end = 0; end < text.length; end++) lex(text.slice(0, end))
+      expect(html(lex(text))).toBe(html(lexMarkdown(text)))
+    }),
+    { seed: 1, numRuns: 150 },
+  )
+})
