@@ -5,6 +5,7 @@ const rigs = ['test/browser/**', 'test/live/**', 'test/desktop/**']
 
 export default defineConfig({
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
+  define: { MUSTER_CSS: '""', MUSTER_VERSION: '"test"' },
   test: {
     projects: [
       {

@@ -2,6 +2,8 @@ export interface Mentionable {
   readonly id: string
   readonly profile: string
   readonly title?: string
+  /** The name that the bot was given, where it has a title as well. */
+  readonly name?: string
   /** Tells apart profiles of one name on different machines. */
   readonly handle?: string
 }
@@ -73,7 +75,7 @@ function buildIndex(bots: readonly Mentionable[], userName: string): NameIndex {
   }
   claim((bot) => [fold(handleOf(bot))])
   claim((bot) => [fold(bot.profile), fold(publicName(bot.profile))])
-  claim((bot) => spellings(bot.title))
+  claim((bot) => [...spellings(bot.title), ...spellings(bot.name)])
   for (const name of spellings(userName)) if (name && !targets.has(name)) targets.set(name, { ids: [], word: 'user' })
   claim((bot) => spellings(withoutAccents(bot.title ?? '')))
 

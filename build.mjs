@@ -1,0 +1,70 @@
+import { readFile, writeFile } from 'node:fs/promises'
+import { fileURLToPath } from 'node:url'
+import { parseArgs } from 'node:util'
+import { build } from 'esbuild'
+
+const root = fileURLToPath(new URL('.', import.meta.url))
+/** Desktop 0.20.4 reads only the first 512 KiB of a plugin. */
+const MAX_BYTES = 500 * 1024
+const HOST_MODULES = ['@hermes/plugin-sdk', 'react']
+
+/** What Desktop's loader would refuse. It takes these words before any quote for an import, even inside a string. */
+export function loaderProblems(source) {
+  const problems = []
+  const bytes = Buffer.byteLength(source)
+  if (bytes > MAX_BYTES) problems.push(`plugin.js is ${bytes} bytes; the limit is ${MAX_BYTES}`)
+  for (const match of source.matchAll(/(?:from\s*|import\s*\(\s*|import\s+)(['"])([^'"]+)\1/g)) {
+    if (HOST_MODULES.includes(match[2])) continue
+    problems.push(`Desktop would take this for an import: …${source.slice(match.index - 40, match.index + 40)}…`)
+  }
+  return problems
+}
+
+/** Bundles the plugin. The first pass gathers the CSS that the second one embeds. */
+export async function bundle() {
+  const { version } = JSON.parse(await readFile(`${root}package.json`, 'utf8'))
+  const pass = (css) =>
+    build({
+      absWorkingDir: root,
+      entryPoints: { plugin: 'src/main.ts' },
+      outdir: '.',
+      bundle: true,
+      format: 'esm',
+      target: 'chrome130',
+      charset: 'utf8',
+      minify: true,
+      external: HOST_MODULES,
+      define: { MUSTER_CSS: JSON.stringify(css), MUSTER_VERSION: JSON.stringify(version) },
+      banner: { js: `// Muster ${version}, built by build.mjs. MIT licence; bundled libraries: THIRD-PARTY.md` },
+      metafile: true,
+      write: false,
+    })
+  const output = (result, name) => result.outputFiles.find((file) => file.path.endsWith(name)).text
+  const result = await pass(output(await pass(''), 'plugin.css'))
+  return { source: output(result, 'plugin.js'), outputs: result.metafile.outputs }
+}
+
+function printSizes({ source, outputs }) {
+  const sizes = new Map([['styles', outputs['plugin.css'].bytes]])
+  for (const [path, { bytesInOutput }] of Object.entries(outputs['plugin.js'].inputs)) {
+    const part = path.match(/node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1] ?? path.match(/^[^/]+\/[^/]+/)[0]
+    sizes.set(part, (sizes.get(part) ?? 0) + bytesInOutput)
+  }
+  const rows = [...sizes].sort((a, b) => b[1] - a[1])
+  for (const [part, bytes] of [...rows, [`plugin.js (limit ${MAX_BYTES / 1024})`, Buffer.byteLength(source)]]) {
+    console.log(`${(bytes / 1024).toFixed(1).padStart(7)} KiB  ${part}`)
+  }
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const { values } = parseArgs({ options: { check: { type: 'boolean' } } })
+  const built = await bundle()
+  printSizes(built)
+  const problems = loaderProblems(built.source)
+  if (values.check && built.source !== (await readFile(`${root}plugin.js`, 'utf8'))) {
+    problems.push('plugin.js does not match the source. Run: npm run build')
+  }
+  for (const problem of problems) console.error(problem)
+  if (problems.length > 0) process.exitCode = 1
+  else if (!values.check) await writeFile(`${root}plugin.js`, built.source)
+}

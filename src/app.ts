@@ -1,0 +1,35 @@
+import { customAlphabet } from 'nanoid'
+import { installBots } from './bots/install'
+import { createClock } from './core/clock'
+import { Lifetime } from './core/lifetime'
+import { createWindows } from './core/windows'
+import { Connections } from './gateway/connections'
+import { Desktop } from './host/desktop'
+import type { PluginContext, Sdk } from './host/sdk'
+import type { Services } from './host/services'
+import { installInbox } from './inbox/install'
+import { installRooms } from './rooms/install'
+import { Database } from './storage/database'
+import { createOverlays } from './ui/overlays'
+
+/** What a test may supply in place of the browser's own. */
+export type Platform = Partial<Pick<Services, 'database' | 'newId'>> & { locks?: LockManager }
+
+/** Wires Muster together. Everything that it starts ends with the plugin. */
+export function startMuster(sdk: Sdk, context: PluginContext, platform: Platform = {}) {
+  const lifetime = new Lifetime()
+  context.onDispose?.(lifetime.dispose)
+  const clock = lifetime.own(createClock())
+  const database = lifetime.own(platform.database ?? new Database())
+  const windows = lifetime.own(createWindows(platform.locks ?? navigator.locks))
+  const overlays = lifetime.own(createOverlays())
+  const desktop = lifetime.own(new Desktop(sdk, context, clock))
+  const connections = lifetime.own(new Connections(desktop.registry.transports, clock, windows))
+  const newId = platform.newId ?? customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 12)
+  const services: Services = { lifetime, clock, newId, database, windows, overlays, desktop, connections }
+
+  const bots = installBots(services)
+  const inbox = installInbox(bots)
+  const rooms = installRooms(bots, inbox)
+  return { services, bots, inbox, rooms }
+}

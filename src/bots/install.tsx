@@ -1,0 +1,20 @@
+import type { Services } from '../host/services'
+import { Bots, PANE } from './bots'
+import { showNewAgent } from './new-agent-dialog'
+import { BotsPane } from './pane/bots-pane'
+
+export function installBots(services: Services): Bots {
+  const { desktop, lifetime } = services
+  const bots = new Bots(services)
+  const view = () => <BotsPane bots={bots} />
+  let removePane = (): void => {}
+  lifetime.add(
+    // Two tabs titled Bots could not be told apart.
+    desktop.botModeOn.subscribe((on) => {
+      removePane()
+      removePane = desktop.surfaces.addPane({ id: PANE, title: on ? 'Muster' : 'Bots', side: 'sidebar', view })
+    }),
+  )
+  desktop.surfaces.addCommand('new-agent', 'Muster: New Agent', () => showNewAgent(bots), ['bot', 'create'])
+  return bots
+}

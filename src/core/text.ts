@@ -1,0 +1,24 @@
+/** For comparing and searching as people expect: case, accents, width and extra spaces do not count. */
+export function fold(text: string): string {
+  return oneLine(text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '')).toLowerCase()
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim()
+}
+
+/** At most `max` UTF-16 units, ending in an ellipsis when cut, and never in half a character. */
+export function clip(text: string, max: number): string {
+  return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…`
+}
+
+const names = new Intl.ListFormat('en-GB')
+
+/** "Ada, Bob and Cy". */
+export function listOf(items: readonly string[]): string {
+  return names.format(items)
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+}

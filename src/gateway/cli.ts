@@ -1,0 +1,13 @@
+import * as v from 'valibot'
+import { clip } from '../core/text'
+import { call, text } from './rpc'
+import type { Socket } from './transport'
+
+const Result = v.object({ blocked: v.nullish(v.boolean()), hint: text, code: v.number(), output: text })
+
+/** Runs `hermes` with these arguments, without a shell, and gives its output. A non-zero exit is an error. */
+export async function runCli(socket: Socket, argv: string[]): Promise<string> {
+  const { blocked, hint, code, output } = await call(socket, 'cli.exec', { argv }, Result)
+  if (blocked || code !== 0) throw new Error(clip((hint || output).trim(), 500) || `hermes exited with code ${code}.`)
+  return output
+}

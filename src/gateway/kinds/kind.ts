@@ -1,0 +1,50 @@
+import type { Profile } from '../profile'
+import type { Session } from '../session'
+import type { Snapshot } from '../snapshot'
+import type { Params, Socket, Transport } from '../transport'
+import type { Answer, TurnFile, UserRequest, Whereabouts } from '../turn/types'
+
+/** What features may ask of a connection. They never compare versions. */
+export interface Abilities {
+  /** Create and edit profiles, and keep looks, groups and rooms on them. */
+  profiles: boolean
+}
+
+/** A session by its stored id or by its exact title. */
+export type SessionKey = { id: string } | { title: string }
+
+/** One prompt on its way through a gateway. */
+export interface Prompt {
+  /** Appears in `text` and nowhere else in the conversation: it is how the reply is tied to the prompt. */
+  ref: string
+  text: string
+  files: TurnFile[]
+  /** The gateway's own id for it, on kinds that give one, once it is known. */
+  admission?: string
+}
+
+/** Everything that differs between generations of the gateway. */
+export interface Kind {
+  name: 'older' | 'classic' | 'strict' | 'shared'
+  can: Abilities
+  /** Whether a bot that is like the launch profile may run on its backend. Otherwise each goes by its own route. */
+  sharesWhenAlike: boolean
+  /** Whether one process gives each profile's sessions that profile's own sandbox, secrets and approval rules. */
+  keepsProfilesApart: boolean
+  /** Whether a profile's stored sessions can be listed without starting its backend. */
+  listsAnyProfile: boolean
+  /** Whether every approval and question arrives as an event. If not, a turn that runs a tool has to ask. */
+  announcesRequests: boolean
+  /** `pins` names each profile's Bot Chat. Without it, chats are left out, which is much quicker. */
+  listProfiles(transport: Transport, pins?: Record<string, string>): Promise<Profile[]>
+  listParams(title?: string): Params
+  resumeParams(key: SessionKey): Params
+  /** Makes a hidden session that is stored under `title` at once, with no model call. */
+  createSession(socket: Socket, profile: string, title: string): Promise<Snapshot>
+  closeSession(session: Session): Promise<unknown>
+  /** Resolves to whether the prompt began to run at once, so that the events that follow are its own. */
+  submit(session: Session, prompt: Prompt): Promise<boolean>
+  locate(session: Session, prompt: Prompt, snapshot: Snapshot): Promise<Whereabouts>
+  interrupt(session: Session, prompt: Prompt): Promise<unknown>
+  answer(session: Session, request: UserRequest, answer: Answer): Promise<unknown>
+}

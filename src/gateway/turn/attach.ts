@@ -1,0 +1,28 @@
+import * as v from 'valibot'
+import type { Session } from '../session'
+import type { TurnFile } from './types'
+
+const IMAGE = /^image\/(png|jpeg|gif|webp|bmp)$/
+
+export interface Attached {
+  images: { path: string; mime: string }[]
+  /** Lines to add to the prompt, by which the bot finds the other files. */
+  references: string
+}
+
+/** Uploads a prompt's files to the session. */
+export async function attach(session: Session, files: TurnFile[]): Promise<Attached> {
+  const attached: Attached = { images: [], references: '' }
+  for (const { name, mime, base64 } of files) {
+    if (IMAGE.test(mime)) {
+      const image = { content_base64: base64, filename: name }
+      const { path } = await session.call('image.attach_bytes', image, v.object({ path: v.string() }))
+      attached.images.push({ path, mime })
+    } else {
+      const file = { name, data_url: `data:${mime || 'application/octet-stream'};base64,${base64}` }
+      const { ref_text } = await session.call('file.attach', file, v.object({ ref_text: v.string() }))
+      attached.references += `\n${ref_text}`
+    }
+  }
+  return attached
+}

@@ -1,0 +1,93 @@
+import type { ReadonlySignal } from '@preact/signals'
+import type { Clock } from '../core/clock'
+import { logFailure, messageOf } from '../core/errors'
+import { Lifetime } from '../core/lifetime'
+import { watchBotMode } from './bot-mode'
+import { Composer } from './composer'
+import { Front } from './front'
+import { Registry } from './registry'
+import type { Host, PluginContext, Sdk, Toast } from './sdk'
+import { Surfaces } from './surfaces'
+
+export interface ChatAddress {
+  connectionId: string
+  profile: string
+  /** The stored session id. */
+  id: string
+  /** How many messages it holds: Desktop waits for a transcript only if there is one. */
+  messages: number
+}
+
+/** Hermes Desktop, as the rest of Muster sees it. */
+export class Desktop {
+  readonly front: Front
+  readonly registry: Registry
+  readonly surfaces: Surfaces
+  readonly composer: Composer
+  readonly botModeOn: ReadonlySignal<boolean>
+  private readonly lifetime = new Lifetime()
+  private readonly host: Host
+
+  constructor(
+    sdk: Sdk,
+    private readonly context: PluginContext,
+    clock: Clock,
+  ) {
+    this.host = sdk.host
+    this.front = new Front(this.host, this.lifetime)
+    this.registry = this.lifetime.own(new Registry(this.host, this.front))
+    this.surfaces = this.lifetime.own(new Surfaces(this.host, context))
+    this.composer = new Composer(context)
+    this.botModeOn = watchBotMode(this.host, clock, this.lifetime)
+  }
+
+  /** Why this Desktop cannot have rooms, if it cannot. */
+  get lacksRooms(): string | undefined {
+    const able = this.host.requestProfile && this.host.openWorkspace
+    return able ? undefined : 'This Hermes Desktop is too old for rooms. Run hermes update.'
+  }
+
+  /** Resolves once the chat is on screen, or the user has gone on to another. */
+  async openChat({ connectionId, profile, id, messages }: ChatAddress): Promise<void> {
+    const { host, front } = this
+    if (!host.openSession) throw new Error('This Hermes Desktop cannot open a chat for a plugin. Run hermes update.')
+    // Desktops that can retain a route also open a chat along one, without switching gateway.
+    const transport = this.registry.transports.peek().find((known) => known.id === connectionId)
+    const route = host.retainProfile && transport?.route(profile)
+    // To Desktop 0.20.4 a bare profile name means the primary connection, and only while that is in front.
+    const primaryOnly = [connectionId, front.connectionId.peek()].every((other) => other === front.primaryId.peek())
+    if (!route && !primaryOnly) await host.ensureAgent?.(connectionId, profile)
+    const options = { profile, route, awaitHydration: true, expectHistory: messages > 0 }
+    try {
+      await host.openSession(id, { ...options, intent: 'main', keepAllProfilesScope: route !== undefined })
+    } catch (error) {
+      if (!messageOf(error).includes('superseded')) throw error
+    }
+  }
+
+  toast(toast: Toast): void {
+    if (!this.lifetime.ended) this.host.notify?.(toast)
+  }
+
+  /** A handler for an action that has no place of its own in which to show that it failed. */
+  reportFailure(title: string): (error: unknown) => void {
+    return (error) => this.toast({ kind: 'error', title, message: messageOf(error) })
+  }
+
+  readonly openLink = (url: string): void => {
+    this.context.os?.openExternal?.(url).catch(logFailure('Could not open a link'))
+  }
+
+  openPluginSettings(): void {
+    this.host.navigate?.('/settings?tab=plugins')
+  }
+
+  /** The names of the SDK's verbs, for diagnostics. */
+  sdkMembers(): string[] {
+    return Object.keys(this.host).sort()
+  }
+
+  dispose(): void {
+    this.lifetime.dispose()
+  }
+}

@@ -1,0 +1,124 @@
+import type { ReadonlySignal } from '@preact/signals'
+import { type ComponentChildren, h, render } from 'preact'
+import * as React from 'react'
+import { type Dispose, Lifetime } from '../core/lifetime'
+import { Boundary } from '../ui/boundary'
+import { follow } from './atoms'
+import type { Host, PluginContext } from './sdk'
+import './surfaces.css'
+
+export const PLUGIN_ID = 'muster'
+
+export type View = () => ComponentChildren
+
+export interface Pane {
+  id: string
+  title: string
+  /** As a tab beside Sessions, or as a tile to the right of the conversation. */
+  side: 'sidebar' | 'right'
+  view: View
+}
+
+const PLACEMENTS = {
+  // Closing a plugin's only pane would switch the plugin off, so this one can only be hidden.
+  sidebar: {
+    placement: 'left',
+    width: '260px',
+    collapsible: true,
+    hideOnly: true,
+    showCloseButton: false,
+    dock: { pane: 'sessions', pos: 'center', enforce: true },
+  },
+  right: { placement: 'main', width: '280px', dock: { pane: 'workspace', pos: 'right', enforce: true } },
+}
+
+/** The places in Desktop's window where Muster draws. Disposing it leaves no tab, style or mounted view. */
+export class Surfaces {
+  private readonly lifetime = new Lifetime()
+  private readonly tabs = new Map<string, { render(): unknown; close: Dispose }>()
+  private readonly mounted = new Set<HTMLElement>()
+  private readonly visibilities = new Map<string, ReadonlySignal<boolean>>()
+
+  constructor(
+    private readonly host: Host,
+    private readonly context: PluginContext,
+  ) {
+    const style = Object.assign(document.createElement('style'), { textContent: MUSTER_CSS })
+    document.head.append(style)
+    this.lifetime.add(() => style.remove())
+  }
+
+  addPane({ id, title, side, view }: Pane): Dispose {
+    return this.context.register({ id, area: 'panes', title, data: PLACEMENTS[side], render: this.embed(view) })
+  }
+
+  /** A view in one of Desktop's small areas, such as `statusBar.right` or `composer.top`. */
+  addInline(id: string, area: string, view: View): Dispose {
+    return this.context.register({ id, area, render: this.embed(view, 'mu-root') })
+  }
+
+  addCommand(id: string, label: string, run: () => void, keywords: string[] = []): Dispose {
+    const data = { id: `${PLUGIN_ID}.${id}`, label, keywords: [PLUGIN_ID, ...keywords], run }
+    return this.context.register({ id: `command-${id}`, area: 'palette', data })
+  }
+
+  /** A Desktop that cannot tell is taken to be showing the pane. */
+  paneVisible(id: string): ReadonlySignal<boolean> {
+    return this.visibility(`${PLUGIN_ID}:${id}`)
+  }
+
+  tabVisible(id: string): ReadonlySignal<boolean> {
+    return this.visibility(`plugin-workspace:${PLUGIN_ID}:${id}`)
+  }
+
+  /** Opens a main-area tab, or brings it to the front under its current title. An open tab keeps its first view. */
+  openTab(id: string, title: string, view: View, onClose?: () => void): void {
+    if (!this.host.openWorkspace) throw new Error('This Hermes Desktop is too old to open this. Run hermes update.')
+    if (this.lifetime.ended) return
+    // A new render function would remount the tab.
+    const render = this.tabs.get(id)?.render ?? this.embed(view)
+    const closed = (): void => {
+      this.tabs.delete(id)
+      if (!this.lifetime.ended) onClose?.()
+    }
+    this.tabs.set(id, {
+      render,
+      close: this.host.openWorkspace(`${PLUGIN_ID}:${id}`, { title, render, onClose: closed }),
+    })
+  }
+
+  closeTab(id: string): void {
+    this.tabs.get(id)?.close()
+  }
+
+  dispose(): void {
+    this.lifetime.dispose()
+    for (const id of [...this.tabs.keys()]) this.closeTab(id)
+    for (const element of this.mounted) render(null, element)
+  }
+
+  private visibility(paneId: string): ReadonlySignal<boolean> {
+    const visible = this.visibilities.get(paneId) ?? follow(this.lifetime, this.host.paneVisibility?.(paneId), true)
+    this.visibilities.set(paneId, visible)
+    return visible
+  }
+
+  /** A Preact view inside one React element, which is all that Desktop sees of it. */
+  private embed(view: View, className = 'mu-root mu-surface'): () => unknown {
+    const Frame = (): unknown => {
+      const ref = React.useRef<HTMLDivElement>(null)
+      React.useLayoutEffect(() => {
+        const element = ref.current
+        if (!element || this.lifetime.ended) return undefined
+        this.mounted.add(element)
+        render(h(Boundary, { children: h(view, {}) }), element)
+        return () => {
+          this.mounted.delete(element)
+          render(null, element)
+        }
+      }, [])
+      return React.createElement('div', { ref, className })
+    }
+    return () => React.createElement(Frame as React.FC)
+  }
+}

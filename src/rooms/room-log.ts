@@ -1,0 +1,97 @@
+import { batch, signal } from '@preact/signals'
+import { messageOf } from '../core/errors'
+import { Emitter, type Lifetime } from '../core/lifetime'
+import { KeyedQueue } from '../core/queue'
+import type { Services } from '../host/services'
+import { Journal, type JournalFormat } from '../storage/journal'
+import { type Entry, EntrySchema, type Logged } from './engine/entries'
+import { fold } from './engine/fold'
+import { EMPTY_ROOM, type RoomState, StateSchema } from './engine/state'
+
+export const LOG_FORMAT: JournalFormat<Entry, RoomState> = {
+  entry: { name: 'room message', version: 1, schema: EntrySchema },
+  state: { name: 'room state', version: 1, schema: StateSchema },
+  empty: EMPTY_ROOM,
+  fold,
+  unreadable: (error) => ({ kind: 'note', at: 0, text: error.message }),
+}
+
+/** About thirty messages: a turn takes three entries. */
+const PAGE = 90
+
+/** One room's log, the same in every window. Nothing is shown before it is stored, and nothing is ever trimmed. */
+export class RoomLog {
+  readonly state = signal(EMPTY_ROOM)
+  /** An unbroken run of entries that ends with the newest. It is empty until `showEarlier` is first called. */
+  readonly entries = signal<readonly Logged[]>([])
+  /** Why the log cannot be read. */
+  readonly problem = signal<string | undefined>(undefined)
+  /** Entries that this window has just stored. */
+  readonly appended = new Emitter<Logged>()
+  readonly loaded: Promise<void>
+  readonly journal: Journal<Entry, RoomState>
+  private readonly queue = new KeyedQueue()
+  private showing = false
+
+  constructor(
+    private readonly id: string,
+    private readonly services: Services,
+    lifetime: Lifetime,
+  ) {
+    this.journal = new Journal(services.database, LOG_FORMAT, id)
+    this.loaded = this.reload()
+    lifetime.add(services.windows.hear(`log ${id}`, () => void this.reload()))
+  }
+
+  /** `decide` sees the stored state, with no other window able to come between. */
+  append(decide: (state: RoomState, at: number) => Entry[]): Promise<RoomState> {
+    return this.queue.run('', async () => {
+      const { state, added } = await this.journal.append((stored) => decide(stored, this.services.clock.now()))
+      if (added.length > 0) this.services.windows.tell(`log ${this.id}`)
+      await this.show(state, added)
+      for (const entry of added) this.appended.emit(entry)
+      return state
+    })
+  }
+
+  /** Shows one more page, or everything back to the entry `seq`. */
+  showEarlier(seq?: number): Promise<void> {
+    return this.reading(async () => {
+      const shown = this.entries.peek()
+      const before = (shown[0]?.seq ?? this.state.peek().seq + 1) - 1
+      const earlier = await this.journal.read(seq === undefined ? before - PAGE : seq - 1, before)
+      this.showing = true
+      this.entries.value = [...earlier, ...shown]
+    })
+  }
+
+  /** Frees what was shown, for a room whose tab has closed. */
+  hide(): void {
+    void this.reading(async () => {
+      this.showing = false
+      this.entries.value = []
+    })
+  }
+
+  /** Never rejects: a failure becomes `problem`. */
+  reload(): Promise<void> {
+    return this.reading(async () => this.show(await this.journal.state(), []))
+  }
+
+  private reading(task: () => Promise<void>): Promise<void> {
+    return this.queue.run('', task).then(
+      () => void (this.problem.value = undefined),
+      (error: unknown) => void (this.problem.value = messageOf(error)),
+    )
+  }
+
+  private async show(state: RoomState, added: Logged[]): Promise<void> {
+    const { seq } = this.state.peek()
+    if (state.seq === seq) return
+    const missed = this.showing ? await this.journal.read(seq, state.seq - added.length) : []
+    batch(() => {
+      this.state.value = state
+      if (this.showing) this.entries.value = [...this.entries.peek(), ...missed, ...added]
+    })
+  }
+}

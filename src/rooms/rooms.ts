@@ -1,0 +1,108 @@
+import { computed, effect, signal, untracked } from '@preact/signals'
+import * as v from 'valibot'
+import type { BotId } from '../bots/bot'
+import type { Bots } from '../bots/bots'
+import { sameData } from '../core/data'
+import { logFailure } from '../core/errors'
+import { Emitter } from '../core/lifetime'
+import { oneLine } from '../core/text'
+import { StoredValue } from '../storage/stored-value'
+import { blankDefinition, type Definition, MAX_MEMBERS, MAX_ROOM_NAME } from './definition'
+import { Definitions } from './definitions'
+import { Room } from './room'
+import { listRooms } from './room-list'
+
+/** Every room. Each has its model whether or not it is on screen, so that a run goes on behind a closed tab. */
+export class Rooms {
+  readonly all = signal<readonly Room[]>([])
+  readonly byId = computed(() => new Map(this.all.value.map((room) => [room.id, room])))
+  readonly definitions: Definitions
+  /** What bots call the user, beside `@user`. */
+  readonly userName: StoredValue<string>
+  /** Settles once the rooms that this computer knows are in `all`. */
+  readonly ready: Promise<void>
+  readonly removed = new Emitter<Room>()
+
+  constructor(readonly bots: Bots) {
+    const { services } = bots
+    this.definitions = new Definitions(services, bots.roster)
+    this.userName = new StoredValue(services, { name: 'user name', version: 1, schema: v.string() }, '')
+    this.ready = this.start()
+    services.lifetime.add(
+      () => this.all.peek().forEach((room) => void room.lifetime.dispose()),
+      bots.deleted.on((bot) => this.unseat(bot)),
+    )
+  }
+
+  ofGroup(groupId: string): Room | undefined {
+    return this.all.value.find((room) => room.definition.value.group === groupId)
+  }
+
+  async create(settings: Pick<Definition, 'name' | 'members'> & Partial<Definition>): Promise<Room> {
+    const name = oneLine(settings.name)
+    const members = [...new Set(settings.members)]
+    if (!name || name.length > MAX_ROOM_NAME)
+      throw new Error(`Give the room a name of 1 to ${MAX_ROOM_NAME} characters.`)
+    if (members.length < 2 || members.length > MAX_MEMBERS) throw new Error(`A room seats 2 to ${MAX_MEMBERS} bots.`)
+    await this.ready
+    const blank = blankDefinition(settings.id ?? this.bots.services.newId())
+    await this.definitions.save(blank, () => ({ ...settings, name, members }))
+    const room = this.byId.peek().get(blank.id)
+    if (!room) throw new Error('The room was saved, but could not be opened.')
+    return room
+  }
+
+  /** Deletes the room and its log, here and on every machine. Its bots stay. */
+  async delete(room: Room): Promise<void> {
+    await room.stop().catch(logFailure('Could not record the stop'))
+    await this.definitions.save(room.definition.peek(), () => ({ deleted: true, purpose: '', notes: '' }))
+  }
+
+  /** A run must not resume before the members are known, or it would take them all for gone. */
+  private async start(): Promise<void> {
+    const { roster, services } = this.bots
+    await Promise.all([this.definitions.loaded, this.userName.loaded, services.desktop.registry.refresh()])
+    await Promise.all(roster.machines.peek().map((machine) => machine.restored))
+    if (services.lifetime.ended) return
+    services.lifetime.add(
+      effect(() => {
+        const listed = listRooms(this.definitions.all.value, roster)
+        untracked(() => this.sync(listed))
+      }),
+    )
+  }
+
+  private sync(listed: Definition[]): void {
+    const known = this.byId.peek()
+    const context = { bots: this.bots, definitions: this.definitions, userName: this.userName.value }
+    const rooms = listed.map((definition) => {
+      const room = known.get(definition.id) ?? new Room(definition, context)
+      if (!sameData(room.definition.peek(), definition)) room.definition.value = definition
+      return room
+    })
+    const kept = new Set(rooms)
+    for (const room of known.values()) if (!kept.has(room)) this.remove(room)
+    if (rooms.length !== known.size || rooms.some((room, at) => room !== this.all.peek()[at])) this.all.value = rooms
+  }
+
+  private remove(room: Room): void {
+    room.lifetime.dispose()
+    this.removed.emit(room)
+    if (!this.definitions.all.peek().get(room.id)?.deleted) return
+    for (const work of room.log.state.peek().working) room.turns.stop(work.id)
+    Promise.all([room.log.journal.erase(), room.attachments.erase()]).catch(
+      logFailure('Could not erase a deleted room'),
+    )
+  }
+
+  /** Otherwise a new bot of the same name would find itself in the old one's rooms. */
+  private unseat(bot: BotId): void {
+    for (const definition of this.definitions.all.peek().values()) {
+      if (definition.deleted || !definition.members.includes(bot)) continue
+      const others = (seats: BotId[]): BotId[] => seats.filter((seat) => seat !== bot)
+      this.definitions
+        .save(definition, ({ members, muted }) => ({ members: others(members), muted: others(muted) }))
+        .catch(logFailure('Could not take a deleted bot out of a room'))
+    }
+  }
+}
