@@ -1,0 +1,3 @@
+export { GENERATIONS, type Generation, type Route, type TaggedEvent } from './connection'
+export { memoryStore, type Plugin } from './context'
+export { type DesktopOptions, SimulatedDesktop } from './desktop'

@@ -1,0 +1,30 @@
+import { stamp } from '../clock'
+import type { SimulatedHermes } from '../hermes'
+import type { Profile } from '../profile'
+import { newSession } from '../stored-sessions'
+import { runHeadless } from '../turn/headless'
+import { dueAt, type Job, type Run } from './jobs'
+import { nextRun } from './schedule'
+
+const PREAMBLE = '[IMPORTANT: You are running as a scheduled cron job. DELIVERY: your final response is delivered.]'
+
+/** The job moves on before it runs, so overlapping ticks run it once and a killed run is not retried. */
+export async function runJob(hermes: SimulatedHermes, profile: Profile, job: Job, signal?: AbortSignal) {
+  const [, day, month, , clock] = new Date().toUTCString().split(' ')
+  const title = `${job.name} · ${month} ${day} ${clock!.slice(0, 5)}`
+  const session = newSession({ id: `cron_${job.id}_${stamp()}`, source: 'cron', title })
+  const run: Run = { session: session.id, at: Date.now(), status: 'unknown' }
+  job.runs.push(run)
+  const finished = job.schedule.kind === 'once' || job.runs.length === job.times
+  job.nextRunAt = finished ? null : nextRun(job.schedule)
+  if (finished) job.state = 'completed'
+  const { status, error } = await runHeadless(hermes, profile, session, `${PREAMBLE}\n\n${job.prompt}`, signal)
+  if (status !== 'interrupted') Object.assign(run, { status: error ? 'error' : 'ok', error })
+  hermes.changed(profile, 'cron')
+  return run
+}
+
+export async function runDueJobs(hermes: SimulatedHermes, profile: Profile, signal?: AbortSignal) {
+  const due = profile.jobs.filter((job) => dueAt(job) <= Date.now())
+  await Promise.all(due.map((job) => runJob(hermes, profile, job, signal)))
+}

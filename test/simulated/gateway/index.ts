@@ -1,0 +1,6 @@
+export { compress } from './compression'
+export { type HermesOptions, SimulatedHermes } from './hermes'
+export { KIND_NAMES, type KindName } from './kinds'
+export { type Profile, setting } from './profile'
+export type { Socket } from './socket'
+export { type GatewayEvent, RpcError } from './wire'
