@@ -4,13 +4,18 @@ import { createClock } from './core/clock'
 import { Lifetime } from './core/lifetime'
 import { createWindows } from './core/windows'
 import { Connections } from './gateway/connections'
+import { installHandoffs } from './handoffs/install'
 import { Desktop } from './host/desktop'
 import type { PluginContext, Sdk } from './host/sdk'
 import type { Services } from './host/services'
 import { installInbox } from './inbox/install'
 import { installRooms } from './rooms/install'
+import { installRoutines } from './routines/install'
+import { installSearch } from './search/install'
 import { Database } from './storage/database'
+import { installTeams } from './teams/install'
 import { createOverlays } from './ui/overlays'
+import { installUsage } from './usage/install'
 
 /** What a test may supply in place of the browser's own. */
 export type Platform = Partial<Pick<Services, 'database' | 'newId'>> & { locks?: LockManager }
@@ -30,6 +35,11 @@ export function startMuster(sdk: Sdk, context: PluginContext, platform: Platform
 
   const bots = installBots(services)
   const inbox = installInbox(bots)
-  const rooms = installRooms(bots, inbox)
-  return { services, bots, inbox, rooms }
+  const { rooms, tabs } = installRooms(bots, inbox)
+  const routines = installRoutines(bots, inbox, rooms)
+  const handoffs = installHandoffs(bots, inbox)
+  const teams = installTeams(bots, inbox, rooms, tabs, routines)
+  const search = installSearch(bots, rooms, tabs, routines)
+  const usage = installUsage(bots, rooms)
+  return { services, bots, inbox, rooms, tabs, routines, handoffs, teams, search, usage }
 }

@@ -1,7 +1,7 @@
 import type { Services } from '../host/services'
 import { Bots, PANE } from './bots'
-import { showNewAgent } from './new-agent-dialog'
 import { BotsPane } from './pane/bots-pane'
+import { installProfileEditing } from './profile/install'
 
 export function installBots(services: Services): Bots {
   const { desktop, lifetime } = services
@@ -15,6 +15,6 @@ export function installBots(services: Services): Bots {
       removePane = desktop.surfaces.addPane({ id: PANE, title: on ? 'Muster' : 'Bots', side: 'sidebar', view })
     }),
   )
-  desktop.surfaces.addCommand('new-agent', 'Muster: New Agent', () => showNewAgent(bots), ['bot', 'create'])
+  installProfileEditing(bots)
   return bots
 }

@@ -26,11 +26,12 @@ export class Desktop {
   readonly composer: Composer
   readonly botModeOn: ReadonlySignal<boolean>
   private readonly lifetime = new Lifetime()
-  private readonly host: Host
+  /** For the other files in this folder. */
+  readonly host: Host
 
   constructor(
     sdk: Sdk,
-    private readonly context: PluginContext,
+    readonly context: PluginContext,
     clock: Clock,
   ) {
     this.host = sdk.host

@@ -62,6 +62,12 @@ export class Surfaces {
     return this.context.register({ id: `command-${id}`, area: 'palette', data })
   }
 
+  /** `keys` is the default, such as `mod+shift+i`. The user can change it in Desktop's settings. */
+  addKeybind(id: string, label: string, keys: string, run: () => void): Dispose {
+    const data = { id: `${PLUGIN_ID}.${id}`, label, defaults: [keys], run }
+    return this.context.register({ id: `key-${id}`, area: 'keybinds', data })
+  }
+
   /** A Desktop that cannot tell is taken to be showing the pane. */
   paneVisible(id: string): ReadonlySignal<boolean> {
     return this.visibility(`${PLUGIN_ID}:${id}`)

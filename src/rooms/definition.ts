@@ -27,6 +27,10 @@ export const DefinitionSchema = v.looseObject({
   purpose: v.optional(v.string(), ''),
   notes: v.optional(v.string(), ''),
   pinned: v.optional(v.boolean()),
+  /** An emoji, or a very small picture as a data URL: every roster read carries it. */
+  picture: v.optional(v.string()),
+  /** Checked by the teams feature. */
+  workflows: v.optional(v.array(v.unknown())),
 })
 export type Definition = v.InferOutput<typeof DefinitionSchema>
 

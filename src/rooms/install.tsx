@@ -1,18 +1,24 @@
 import type { Bots } from '../bots/bots'
 import type { Inbox } from '../inbox/inbox'
 import { Button } from '../ui/button'
-import type { Room } from './room'
+import { installCarryOver } from './carry-over/install'
+import { installHostedRooms } from './hosted/install'
 import { Rooms } from './rooms'
-import { RoomView } from './view/room-view'
+import { RoomTabs } from './view/tabs'
 
-export function installRooms(bots: Bots, inbox: Inbox): Rooms {
+export function installRooms(bots: Bots, inbox: Inbox): { rooms: Rooms; tabs: RoomTabs } {
   const rooms = new Rooms(bots)
-  const { surfaces } = bots.services.desktop
-  const open = (room?: Room): void =>
-    room && surfaces.openTab(`room-${room.id}`, room.definition.peek().name, () => <RoomView room={room} />)
-  inbox.openRoom = (id) => open(rooms.byId.peek().get(id))
+  const tabs = new RoomTabs(rooms)
+  inbox.openRoom = (id) => {
+    const room = rooms.byId.peek().get(id)
+    if (room) tabs.open(room)
+  }
   bots.extend({
-    GroupActions: ({ group }) => <Button onClick={() => open(rooms.ofGroup(group.id))}>Open chat</Button>,
+    GroupActions: ({ group }) => (
+      <Button onClick={() => inbox.openRoom(rooms.ofGroup(group.id)?.id ?? '')}>Open chat</Button>
+    ),
   })
-  return rooms
+  installHostedRooms(rooms)
+  installCarryOver(rooms)
+  return { rooms, tabs }
 }

@@ -14,6 +14,7 @@ import type { Definitions } from './definitions'
 import { Driver } from './driver'
 import type { Entry, Message, Style } from './engine/entries'
 import { isRunning, type RoomState } from './engine/state'
+import type { RoomFeature } from './extension'
 import { LiveTurns } from './live-turns'
 import { conversationOf, MAX_MESSAGE_LENGTH, type Seat } from './prompt'
 import { RoomLog } from './room-log'
@@ -28,6 +29,8 @@ export interface Draft {
   files?: TurnFile[]
   /** Cuts in on this member, who drops what it is doing and takes this next. */
   steer?: BotId
+  /** For a workflow: the stage's name, its bots, and an id by which to find the message again. */
+  stage?: { name: string; bots: BotId[]; id: string }
 }
 
 export interface RoomContext {
@@ -76,7 +79,7 @@ export class Room {
   }
 
   /** Resolves once the message is stored. If it rejects, nothing was sent, and the caller still has the draft. */
-  async send({ text: typed, style: once, quote, files = [], steer }: Draft): Promise<void> {
+  async send({ text: typed, style: once, quote, files = [], steer, stage }: Draft): Promise<void> {
     const text = typed.trim()
     const room = this.definition.peek()
     if (!text && files.length === 0) return
@@ -88,19 +91,21 @@ export class Room {
       throw new Error(`A room can seat ${MAX_MEMBERS} bots at most. Move some out.`)
     const style = once ?? room.style
     const quoted = quote?.kind === 'user' ? undefined : quote?.bot
-    const addressing = steer
-      ? { to: [steer] }
+    const chosen = steer ? [steer] : stage?.bots
+    const addressing = chosen
+      ? { to: chosen }
       : addressees({ text, style, quoted }, room, this.seated.peek(), this.userName.peek())
     const { newId } = this.services
     const stored = await Promise.all(files.map((file) => this.attachments.add(file, newId())))
     const message = {
-      id: newId(),
+      id: stage?.id ?? newId(),
       text,
       style,
       ...addressing,
       ...(quote && { quote: { id: quote.id, name: this.authorOf(quote), text: clip(quote.text, QUOTE_LENGTH) } }),
       ...(stored.length > 0 && { files: stored }),
       ...(steer && { steer: true }),
+      ...(stage && { stage: stage.name }),
     }
     // A group's room is saved when it is first used, so that its history outlives the group.
     if (room.updatedAt === 0) await this.configure({})
@@ -168,6 +173,11 @@ export class Room {
       if (connection?.transport.dormant.peek()) continue
       connection?.prepare(profile, conversation).catch(logFailure(`Could not load the session of ${profile}`))
     }
+  }
+
+  /** Why the room cannot do this, if it cannot. */
+  lacks(_feature: RoomFeature): string | undefined {
+    return undefined
   }
 
   authorOf(message: Message): string {

@@ -9,6 +9,7 @@ import { oneLine } from '../core/text'
 import { StoredValue } from '../storage/stored-value'
 import { blankDefinition, type Definition, MAX_MEMBERS, MAX_ROOM_NAME } from './definition'
 import { Definitions } from './definitions'
+import type { RoomExtension } from './extension'
 import { Room } from './room'
 import { listRooms } from './room-list'
 
@@ -21,6 +22,7 @@ export class Rooms {
   readonly userName: StoredValue<string>
   /** Settles once the rooms that this computer knows are in `all`. */
   readonly ready: Promise<void>
+  readonly extensions = signal<readonly RoomExtension[]>([])
   readonly removed = new Emitter<Room>()
 
   constructor(readonly bots: Bots) {
@@ -32,6 +34,10 @@ export class Rooms {
       () => this.all.peek().forEach((room) => void room.lifetime.dispose()),
       bots.deleted.on((bot) => this.unseat(bot)),
     )
+  }
+
+  extend(extension: RoomExtension): void {
+    this.extensions.value = [...this.extensions.peek(), extension]
   }
 
   ofGroup(groupId: string): Room | undefined {

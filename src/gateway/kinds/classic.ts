@@ -15,6 +15,9 @@ export const classic: Kind = {
   keepsProfilesApart: false,
   listsAnyProfile: true,
   announcesRequests: true,
+  scopesCron: true,
+  runsEveryRoutine: false,
+  teachesMessaging: 'cli',
 
   listProfiles: ({ main }, pins) =>
     readProfiles(main, pins ? { preferred_session_ids: pins } : { include_sessions: false }),

@@ -35,6 +35,12 @@ export interface Kind {
   listsAnyProfile: boolean
   /** Whether every approval and question arrives as an event. If not, a turn that runs a tool has to ask. */
   announcesRequests: boolean
+  /** Whether `cron.manage` acts on the profile that it is given, and lists paused jobs. If not, only the CLI does. */
+  scopesCron: boolean
+  /** Whether the running backend fires every profile's routines, and can deliver their results to a Bot Chat. */
+  runsEveryRoutine: boolean
+  /** How Hermes itself teaches a Bot Chat to reach other bots: not at all, by a CLI command, or with a tool. */
+  teachesMessaging: 'no' | 'cli' | 'tool'
   /** `pins` names each profile's Bot Chat. Without it, chats are left out, which is much quicker. */
   listProfiles(transport: Transport, pins?: Record<string, string>): Promise<Profile[]>
   listParams(title?: string): Params

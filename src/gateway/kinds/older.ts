@@ -10,6 +10,8 @@ export const older: Kind = {
   can: { profiles: false },
   sharesWhenAlike: false,
   listsAnyProfile: false,
+  scopesCron: false,
+  teachesMessaging: 'no',
 
   async listProfiles(transport) {
     const names = (await transport.profileNames()) ?? namesIn(await runCli(transport.main, ['profile', 'list']))

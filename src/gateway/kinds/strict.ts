@@ -12,6 +12,10 @@ export const strict: Kind = {
   // tui_gateway/model_switch.py. 0.21.3 still mixed up MCP servers, so a bot that differs goes by its own route.
   keepsProfilesApart: true,
   announcesRequests: false,
+  // hermes_cli/web_server.py
+  runsEveryRoutine: true,
+  // tools/bot_mode_dm.py
+  teachesMessaging: 'tool',
 
   listProfiles: ({ main }, pins) => readProfiles(main, { include_sessions: pins !== undefined }),
 

@@ -36,6 +36,8 @@ export const EntrySchema = v.variant('kind', [
     files: v.optional(v.array(FileSchema)),
     /** Cuts in: whoever it addresses drops what they are doing and takes this next. */
     steer: v.optional(v.boolean()),
+    /** The name of the workflow stage that sent it. The plan then decides who is next, so replies wake nobody. */
+    stage: v.optional(v.string()),
   }),
   /** A bot's message that no turn in this room produced, such as a routine's report. It wakes nobody. */
   entry('post', { id: v.string(), ...author, text: v.string() }),

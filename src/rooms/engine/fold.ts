@@ -41,11 +41,12 @@ function apply(state: RoomState, entry: Logged): RoomState {
   }
 }
 
-function addressed(before: RoomState, { to, style, steer }: EntryOf<'user'>): RoomState {
+function addressed(before: RoomState, { to, style, steer, stage }: EntryOf<'user'>): RoomState {
   if (to.length === 0) return before
   const state = steer ? to.reduce(stopped, begun(before)) : begun(before)
   const audience = [...new Set([...(isRunning(before) ? state.audience : []), ...to])]
-  return called({ ...state, style: steer ? state.style : style, audience, asked: undefined }, to, steer)
+  const manner = steer ? {} : { style, staged: stage !== undefined }
+  return called({ ...state, ...manner, audience, asked: undefined }, to, steer)
 }
 
 /** The user acts. A run in progress keeps its queue; a paused or finished one is let go. */
@@ -124,7 +125,7 @@ function replied(before: RoomState, turn: Numbered<EntryOf<'turn'>>, work: Work)
     asked: turn.asksUser ? remark(turn) : before.asked,
     spent: { ...before.spent, messages: before.spent.messages + 1 },
   }
-  if (work.stopping) return state
+  if (work.stopping || state.staged) return state
   const wakeable = (bot: string): boolean => bot !== turn.bot && !state.held.includes(bot)
   const peers = state.style === 'discuss' && state.audience.includes(turn.bot) ? state.audience : []
   const waiting = queued(state, peers.filter(wakeable), work.round, false)

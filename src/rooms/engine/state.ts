@@ -33,6 +33,8 @@ export const StateSchema = v.object({
   style: StyleSchema,
   /** Whom the user addressed: in Discuss, their replies wake each other. */
   audience: BotIds,
+  /** A workflow's stage is running. */
+  staged: v.optional(v.boolean()),
   /** Stopped or failed: only the user wakes them again. */
   held: BotIds,
   /** What has been spent since the user last gave the room an allowance. */

@@ -1,9 +1,9 @@
-import type { Look } from '../avatars/look'
-import { messageOf } from '../core/errors'
-import { oneLine } from '../core/text'
-import { isTransportFailure } from '../gateway/rpc'
-import { type Bot, botId } from './bot'
-import type { Roster } from './roster'
+import type { Look } from '../../avatars/look'
+import { messageOf } from '../../core/errors'
+import { oneLine } from '../../core/text'
+import { isTransportFailure } from '../../gateway/rpc'
+import { type Bot, botId } from '../bot'
+import type { Roster } from '../roster'
 
 export interface BotDraft {
   connectionId: string

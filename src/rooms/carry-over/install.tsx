@@ -1,0 +1,3 @@
+import type { Rooms } from '../rooms'
+
+export function installCarryOver(_rooms: Rooms): void {}
