@@ -15,6 +15,7 @@ export default defineConfig({
           include: ['test/**/*.test.{ts,tsx}'],
           exclude: rigs,
           pool: 'threads',
+          silent: 'passed-only',
           testTimeout: 30_000,
         },
       },

@@ -18,7 +18,10 @@ import { createOverlays } from './ui/overlays'
 import { installUsage } from './usage/install'
 
 /** What a test may supply in place of the browser's own. */
-export type Platform = Partial<Pick<Services, 'database' | 'newId'>> & { locks?: LockManager }
+export type Platform = Partial<Pick<Services, 'database' | 'newId'>> & {
+  locks?: LockManager
+  channel?: BroadcastChannel
+}
 
 /** Wires Muster together. Everything that it starts ends with the plugin. */
 export function startMuster(sdk: Sdk, context: PluginContext, platform: Platform = {}) {
@@ -26,7 +29,9 @@ export function startMuster(sdk: Sdk, context: PluginContext, platform: Platform
   context.onDispose?.(lifetime.dispose)
   const clock = lifetime.own(createClock())
   const database = lifetime.own(platform.database ?? new Database())
-  const windows = lifetime.own(createWindows(platform.locks ?? navigator.locks))
+  const windows = lifetime.own(
+    createWindows(platform.locks ?? navigator.locks, platform.channel ?? new BroadcastChannel('muster')),
+  )
   const overlays = lifetime.own(createOverlays())
   const desktop = lifetime.own(new Desktop(sdk, context, clock))
   const connections = lifetime.own(new Connections(desktop.registry.transports, clock, windows))

@@ -14,8 +14,7 @@ interface Envelope {
   message: unknown
 }
 
-export function createWindows(locks: LockManager): Windows & { dispose: Dispose } {
-  const channel = new BroadcastChannel('muster')
+export function createWindows(locks: LockManager, channel: BroadcastChannel): Windows & { dispose: Dispose } {
   const unloaded = new AbortController()
   const held = new Set<Dispose>()
   return {

@@ -36,7 +36,7 @@ export class Desktop {
   ) {
     this.host = sdk.host
     this.front = new Front(this.host, this.lifetime)
-    this.registry = this.lifetime.own(new Registry(this.host, this.front))
+    this.registry = this.lifetime.own(new Registry(this.host, this.front, clock))
     this.surfaces = this.lifetime.own(new Surfaces(this.host, context))
     this.composer = new Composer(context)
     this.botModeOn = watchBotMode(this.host, clock, this.lifetime)

@@ -1,5 +1,6 @@
 import { batch, signal } from '@preact/signals'
 import * as v from 'valibot'
+import type { Clock } from '../core/clock'
 import { logFailure, messageOf } from '../core/errors'
 import { freshRuns, SharedRuns } from '../core/queue'
 import type { Front } from './front'
@@ -41,6 +42,7 @@ export class Registry {
   constructor(
     private readonly host: Host,
     private readonly front: Front,
+    private readonly clock: Clock,
   ) {}
 
   /** No event announces a change in Settings. This asks only Desktop itself, so it is quick. */
@@ -99,7 +101,9 @@ export class Registry {
       const next = wanted.map((source) => {
         const kept = known.find((transport) => transport.id === source.id)
         if (kept) kept.source = source
-        return kept ?? new DesktopTransport(source, this.host, this.front, () => this.profileNames(source.id))
+        return (
+          kept ?? new DesktopTransport(source, this.host, this.front, this.clock, () => this.profileNames(source.id))
+        )
       })
       for (const transport of known) if (!next.includes(transport)) transport.dispose()
       if (next.length !== known.length || next.some((transport, at) => transport !== known[at]))

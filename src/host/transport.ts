@@ -1,4 +1,5 @@
 import { computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals'
+import { type Clock, sleep } from '../core/clock'
 import { Emitter, Lifetime } from '../core/lifetime'
 import type { GatewayEvent, Params, Socket, Transport } from '../gateway/transport'
 import type { Front } from './front'
@@ -35,6 +36,7 @@ export class DesktopTransport implements Transport {
     public source: Source,
     private readonly host: Host,
     private readonly front: Front,
+    private readonly clock: Clock,
     readonly profileNames: () => Promise<string[] | undefined>,
   ) {
     this.id = source.id
@@ -53,7 +55,7 @@ export class DesktopTransport implements Transport {
         if (!this.inFront() || front.socketState.value !== 'open') return
         this.awake.add(front.profile.value)
         this.dormant.value = false
-        queueMicrotask(() => this.keepFrontGateway())
+        void this.frontSocketReady().then(() => this.keepFrontGateway())
       }),
     )
   }
@@ -63,16 +65,24 @@ export class DesktopTransport implements Transport {
   }
 
   readonly main: Socket = this.guarded({
-    request: (method, params, timeoutMs) =>
-      this.kept.request(method, params, timeoutMs) ??
-      (this.isFrontSocket() ? this.host : this.routedTo(this.launchProfile)).request(method, params, timeoutMs),
+    request: async (method, params, timeoutMs) => {
+      await this.frontSocketReady()
+      return (
+        this.kept.request(method, params, timeoutMs) ??
+        (this.isFrontSocket() ? this.host : this.routedTo(this.launchProfile)).request(method, params, timeoutMs)
+      )
+    },
     hold: () => () => {},
     steady: () => this.kept.usable(),
   })
 
   private readonly launch: Socket = this.guarded({
     request: async (method, params, timeoutMs) => {
-      if (!this.kept.usable()) await this.kept.checked
+      if (!this.kept.usable()) {
+        await this.frontSocketReady()
+        this.keepFrontGateway()
+        await this.kept.checked
+      }
       return (
         this.kept.request(method, params, timeoutMs) ??
         this.routedTo(this.launchProfile).request(method, params, timeoutMs)
@@ -99,9 +109,8 @@ export class DesktopTransport implements Transport {
     if (!untracked(arrived)) host.newChat?.(profile)
     const waiting = new Lifetime()
     await new Promise<void>((resolve, reject) => {
-      const timer = setTimeout(() => reject(new Error(`Desktop did not switch to ${profile}.`)), SWITCH_TIMEOUT_MS)
       waiting.add(
-        () => clearTimeout(timer),
+        this.clock.after(SWITCH_TIMEOUT_MS, () => reject(new Error(`Desktop did not switch to ${profile}.`))),
         effect(() => void (arrived() && resolve())),
       )
       this.lifetime.own(waiting)
@@ -128,6 +137,13 @@ export class DesktopTransport implements Transport {
   /** `activeConnectionId` changes in the same step as the socket. The atoms follow later. */
   private isFrontSocket(): boolean {
     return (this.host.activeConnectionId?.() || this.front.primaryId.peek()) === this.id
+  }
+
+  /** While Desktop starts, it reports its socket open a moment before plugins can use it. */
+  private async frontSocketReady(): Promise<void> {
+    for (let waited = 0; this.host.getGateway?.() === null && waited < SWITCH_TIMEOUT_MS; waited += 10) {
+      await sleep(this.clock, 10)
+    }
   }
 
   private keepFrontGateway(): void {
