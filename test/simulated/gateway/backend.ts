@@ -19,12 +19,9 @@ export class Backend {
   readonly working = new Set<LiveSession>()
   readonly asks = new Asks(this)
   readonly ticker = new Ticker(this)
-  /** Variables exported in the one shell that all its bots share. */
-  readonly exported: Record<string, string> = {}
-  /** Patterns approved with `always`. They hold for every bot on this backend. */
-  readonly allowed = new Set<string>()
   /** The messaging section of each profile's Bot Chat, fixed at first use. */
   readonly protocols = new Map<string, string>()
+  private readonly shells = new Map<string, { exported: Record<string, string>; allowed: Set<string> }>()
   private readonly timers = new Set<ReturnType<typeof setTimeout>>()
   private readonly announcing = new Set<string>()
   private sessionsChangedAt = -Infinity
@@ -47,6 +44,12 @@ export class Backend {
     return this.profile.env
   }
 
+  /** A profile's exported variables, and the patterns approved for it with `always`. */
+  shellOf({ name }: Profile) {
+    if (!this.shells.has(name)) this.shells.set(name, { exported: {}, allowed: new Set() })
+    return this.shells.get(name)!
+  }
+
   /** An unknown name silently means the launch profile. */
   profileOr(name?: string): Profile {
     return this.hermes.profiles.get(name ?? '') ?? this.profile
@@ -62,8 +65,8 @@ export class Backend {
     return [...this.sessions.values()].find((session) => session.stored.id === storedId)
   }
 
-  accept(): Socket {
-    const socket = new Socket(this)
+  accept(profile: string): Socket {
+    const socket = new Socket(this, profile)
     this.sockets.add(socket)
     socket.push({ type: 'gateway.ready', payload: { skin: { name: 'default' }, change_events: true } })
     return socket
@@ -80,7 +83,6 @@ export class Backend {
 
   /** Change events come from a poll of the launch profile's files: late, and several changes as one. */
   announce(what: 'sessions' | 'cron') {
-    if (what === 'cron') this.ticker.arm()
     if (this.announcing.has(what)) return
     this.announcing.add(what)
     const gap = what === 'sessions' ? this.sessionsChangedAt + SESSIONS_CHANGED_GAP_MS - Date.now() : 0

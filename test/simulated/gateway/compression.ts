@@ -7,7 +7,7 @@ export function compress(session: LiveSession, keep = 2) {
   const { stored, profile } = session
   const before = stored.rows.length
   const kept = stored.rows.slice(Math.max(0, before - keep))
-  if (setting(profile, 'compression.in_place') === false) {
+  if (setting(profile, 'compression.in_place') === false && !session.hermes.kind.traits.oneId) {
     session.stored = newSession({ title: stored.title, hidden: stored.hidden, source: stored.source })
     stored.continuedBy = session.stored.id
     stored.title = ''

@@ -34,6 +34,8 @@ export class SimulatedHermes {
   readonly backends = new Map<string, Backend>()
   readonly faults = new Faults()
   online = true
+  /** Shared kind only: `message.complete` has null for a text that was streamed, as upstream allows. */
+  omitsStreamedText = false
 
   script: Script
   /** RPC methods, CLI subcommands and tools. Each machine has its own tables, for tests to extend. */
@@ -119,18 +121,20 @@ export class SimulatedHermes {
       this.backends.set(launch, backend)
       this.started.push(launch)
       backend.ticker.arm()
+      this.kind.recover?.(backend)
     }
     return backend
   }
 
   connect(profile = 'default'): Socket {
     if (!this.online) throw new Error('Could not connect to Hermes gateway')
-    return this.backend(profile).accept()
+    return this.backend(profile).accept(profile)
   }
 
   /** Only a backend started on `profile` notices. */
   changed(profile: Profile, what: 'sessions' | 'cron') {
     this.backends.get(profile.name)?.announce(what)
+    if (what === 'cron') for (const { ticker } of this.backends.values()) ticker.arm()
   }
 
   runDueJobs(profile: Profile, signal?: AbortSignal) {

@@ -27,8 +27,10 @@ export class LiveSession {
   /** Approval patterns allowed for this session. */
   readonly allowed = new Set<string>()
   /** Fixed when the session is loaded. */
-  readonly toolsets: string[]
+  toolsets: string[]
   readonly spent = { input: 0, output: 0, calls: 0, compressions: 0 }
+  /** Called when a turn has ended and nothing is queued behind it. */
+  onIdle?: () => void
   private cancelReaping?: () => void
 
   constructor(
@@ -46,6 +48,11 @@ export class LiveSession {
     return this.backend.hermes
   }
 
+  /** The profile whose `.env`, sandbox, shell and lasting approvals its turns get. */
+  get surroundings(): Profile {
+    return this.hermes.kind.traits.keepsProfilesApart ? this.profile : this.backend.profile
+  }
+
   get model(): string {
     return this.modelOverride || (setting(this.profile, 'model.default') ?? '')
   }
@@ -58,9 +65,9 @@ export class LiveSession {
     return lineage(this.profile, this.stored).flatMap((part) => part.rows)
   }
 
-  /** A pending approval still counts as `working`. */
   get status() {
-    if (this.backend.asks.of(this).some((ask) => ask.kind !== 'approval')) return 'waiting'
+    if (this.backend.asks.of(this).some((ask) => ask.kind !== 'approval' || this.hermes.kind.traits.approvalsWait))
+      return 'waiting'
     return this.turn ? 'working' : 'idle'
   }
 
@@ -77,7 +84,7 @@ export class LiveSession {
       provider: setting(this.profile, 'model.provider') ?? '',
       cwd: '/home/user',
       approval_mode: setting(this.profile, 'approvals.mode') ?? 'smart',
-      terminal_backend: setting(this.backend.profile, 'terminal.backend') ?? 'local',
+      terminal_backend: setting(this.surroundings, 'terminal.backend') ?? 'local',
       running: Boolean(this.turn),
       turn_started_at: this.turn?.startedAt ?? null,
       title: this.title,
@@ -89,7 +96,9 @@ export class LiveSession {
   }
 
   emit(type: string, payload?: object) {
-    for (const socket of this.viewers) socket.push({ type, session_id: this.id, payload })
+    const plain = { type, session_id: this.id, payload }
+    const event = this.hermes.kind.sessionEvent?.(plain, this) ?? plain
+    for (const socket of this.viewers) socket.push(event)
   }
 
   attach(socket: Socket) {
@@ -102,10 +111,13 @@ export class LiveSession {
   detach(socket: Socket) {
     if (!this.viewers.delete(socket) || this.viewers.size) return
     if (this.closeOnDisconnect) return this.close()
-    if (!this.hermes.kind.traits.reapsOrphans) return
-    // Checked once: a session that is still working at that moment is left alone.
+    const { orphans } = this.hermes.kind.traits
+    if (orphans === 'kept') return
+    // Checked once: a session that is still working at that moment is left alone, or interrupted.
     this.cancelReaping = this.backend.after(this.hermes.timing.orphanMs, () => {
-      if (this.turn || !this.backend.sessions.has(this.id)) return
+      if ((this.turn && orphans === 'reaped') || !this.backend.sessions.has(this.id)) return
+      this.queue = []
+      this.turn?.interrupt()
       this.close()
       const payload = { session_id: this.id, stored_session_id: this.stored.id, reason: 'ws_orphan_reap' }
       this.backend.broadcast('session.reclaimed', payload)
@@ -168,7 +180,7 @@ export class LiveSession {
     this.backend.working.delete(this)
     this.emit('session.info', this.info)
     const next = this.queue.shift()
-    if (!next) return
+    if (!next) return this.onIdle?.()
     if (next.socket?.open) this.attach(next.socket)
     void this.start(next)
   }

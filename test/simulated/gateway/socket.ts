@@ -1,6 +1,6 @@
 import type { Backend } from './backend'
 import { sleep } from './clock'
-import { type GatewayEvent, isRecord, type Params, RpcError, throughJson } from './wire'
+import { ClientError, type GatewayEvent, isRecord, type Params, RpcError, throughJson } from './wire'
 
 export interface RpcRecord {
   method: string
@@ -9,7 +9,14 @@ export interface RpcRecord {
   backend: string
   at: number
   result?: any
-  error?: { code: number; message: string; data?: unknown }
+  error?: { code?: number; message: string; data?: unknown }
+}
+
+function describeFailure(method: string, error: unknown): RpcRecord['error'] {
+  if (error instanceof ClientError) return { message: error.message }
+  if (error instanceof RpcError) return throughJson({ code: error.code, message: error.message, data: error.data })
+  console.error(`Simulated ${method} crashed`, error)
+  return { code: -32603, message: 'internal error' }
 }
 
 /** One direction of a socket. Each frame has a task of its own, so promise chains finish between frames. */
@@ -30,7 +37,11 @@ export class Socket {
   private readonly eventListeners = new Set<(event: GatewayEvent) => void>()
   private readonly closeListeners = new Set<() => void>()
 
-  constructor(readonly backend: Backend) {}
+  constructor(
+    readonly backend: Backend,
+    /** The profile that it was opened for. */
+    readonly profile: string,
+  ) {}
 
   request<T = any>(method: string, params: Params = {}): Promise<T> {
     return new Promise((resolve, reject) => {
@@ -39,8 +50,9 @@ export class Socket {
       this.pending.add(reject)
       const deliver = () => {
         this.pending.delete(reject)
-        if (record.error) reject(new RpcError(record.error.code, record.error.message, record.error.data))
-        else resolve(throughJson(record.result))
+        if (!record.error) return resolve(throughJson(record.result))
+        const { code, message, data } = record.error
+        reject(code === undefined ? new Error(message) : new RpcError(code, message, data))
       }
       // A frame that has left still arrives if the socket closes behind it.
       this.up.send(() => void this.serve(record, deliver), this.backend.hermes.timing.latencyMs)
@@ -92,14 +104,12 @@ export class Socket {
       if (fault.error) throw fault.error
       if (!isRecord(record.params)) throw new RpcError(-32602, 'invalid params: expected an object')
       const method = hermes.methods[record.method]
-      if (!method) throw new RpcError(-32601, `unknown method: ${record.method}`)
+      if (!method) throw new RpcError(-32601, `unknown method: ${record.method}`, hermes.kind.unknownMethodData)
       const result = method(throughJson(record.params), { hermes, backend, socket: this })
       // Not awaited unless it must be: an answer leaves before the events that its call set off.
       record.result = throughJson(result instanceof Promise ? await result : result)
     } catch (error) {
-      if (!(error instanceof RpcError)) console.error(`Simulated ${record.method} crashed`, error)
-      const { code, message, data } = error instanceof RpcError ? error : new RpcError(-32603, 'internal error')
-      record.error = throughJson({ code, message, data })
+      record.error = describeFailure(record.method, error)
     }
     if (fault.answerDelayMs) await sleep(fault.answerDelayMs)
     if (!fault.dropAnswer) this.sendDown(deliver)

@@ -1,4 +1,5 @@
 import { seconds, stamp } from './clock'
+import type { Admission } from './kinds/shared/admissions'
 import type { Profile } from './profile'
 import { cut, hexId, type Params, RpcError } from './wire'
 
@@ -29,6 +30,9 @@ export interface StoredSession {
   continuedBy?: string
   /** Set while a turn runs, so a crash leaves it behind. */
   unfinished?: { prompt: string; at: number; attempts: number }
+  /** Shared kind only: its prompts, and the settings of one that does not follow its profile. */
+  admissions?: Admission[]
+  frozen?: { model: string; toolsets: string[] }
 }
 
 export const newSession = (fields: Partial<StoredSession> = {}): StoredSession => ({

@@ -8,6 +8,7 @@ export interface GatewayEvent {
   type: string
   session_id?: string
   payload?: any
+  [stamp: string]: unknown
 }
 
 export class RpcError extends Error {
@@ -19,6 +20,9 @@ export class RpcError extends Error {
     super(message)
   }
 }
+
+/** A call that Desktop's translation refuses before the wire. The caller gets a plain Error, with no code. */
+export class ClientError extends Error {}
 
 /** Where a request arrived. */
 export interface Caller {

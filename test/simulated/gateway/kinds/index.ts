@@ -1,7 +1,9 @@
 import { classic } from './classic'
 import { older } from './older'
+import { shared } from './shared'
+import { strict } from './strict'
 
-export const KINDS = { older, classic }
+export const KINDS = { older, classic, strict, shared }
 
 export type KindName = keyof typeof KINDS
 

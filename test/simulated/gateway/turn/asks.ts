@@ -10,6 +10,8 @@ export type AskKind = keyof typeof WAIT_SECONDS
 
 export interface Ask {
   id: string
+  /** Its id as a request from the server, on the kinds that send those. */
+  serverId: string
   kind: AskKind
   session: LiveSession
   payload: Params
@@ -28,6 +30,10 @@ export class Asks {
     return this.open.get(id)
   }
 
+  byServerId(serverId: string) {
+    return [...this.open.values()].find((ask) => ask.serverId === serverId)
+  }
+
   of(session: LiveSession, kind?: AskKind) {
     return [...this.open.values()].filter((ask) => ask.session === session && (!kind || ask.kind === kind))
   }
@@ -43,7 +49,15 @@ export class Asks {
       this.open.delete(id)
       resolve(answer)
     }
-    const ask: Ask = { id, kind, session: via, payload: { ...fields, request_id: id }, answers: {}, settle }
+    const ask: Ask = {
+      id,
+      serverId: `srq-${hexId(12)}`,
+      kind,
+      session: via,
+      payload: { ...fields, request_id: id },
+      answers: {},
+      settle,
+    }
     this.open.set(id, ask)
     const { announceAsk } = this.backend.hermes.kind
     announceAsk(ask, 'opened')

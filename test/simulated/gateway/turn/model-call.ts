@@ -49,12 +49,12 @@ function alternating(rows: NewRow[]) {
   return messages
 }
 
-/** `key_env` reads the bot's own `.env`, but a placeholder in `api_key` is filled in from the backend's. */
-function apiKey({ profile, backend }: LiveSession): string {
+/** `key_env` reads the bot's own `.env`, but a placeholder in `api_key` is filled in from its surroundings. */
+function apiKey({ profile, surroundings: { env } }: LiveSession): string {
   const written: string | undefined = setting(profile, 'model.api_key')
-  if (written) return written.replace(/\$\{(\w+)\}/g, (whole, name) => backend.env[name] ?? whole)
+  if (written) return written.replace(/\$\{(\w+)\}/g, (whole, name) => env[name] ?? whole)
   const name = setting(profile, 'model.key_env') ?? 'OPENAI_API_KEY'
-  return profile.env[name] ?? backend.env[name] ?? ''
+  return profile.env[name] ?? env[name] ?? ''
 }
 
 /** Stored with the session, so an edited SOUL reaches only new ones and Bot Chats that carry the protocol. */

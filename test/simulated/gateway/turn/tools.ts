@@ -10,7 +10,7 @@ export interface CommandRecord {
   command: string
   profile: string
   backend: string
-  /** `local` is the host. It follows the backend's profile, not the bot's. */
+  /** `local` is the host. */
   sandbox: string
 }
 
@@ -25,9 +25,10 @@ export const dangerIn = (command: string) => DANGERS.find(([pattern]) => pattern
 async function approved(command: string, turn: Turn): Promise<boolean> {
   const { session } = turn
   const { backend } = session
+  const { allowed } = backend.shellOf(session.surroundings)
   const danger = dangerIn(command)
   if (!danger || setting(session.profile, 'approvals.mode') === 'off') return true
-  if (session.allowed.has(danger) || backend.allowed.has(danger)) return true
+  if (session.allowed.has(danger) || allowed.has(danger)) return true
   const choice = await backend.asks.ask(turn, 'approval', {
     command,
     description: danger,
@@ -38,30 +39,31 @@ async function approved(command: string, turn: Turn): Promise<boolean> {
     choices: ['once', 'session', 'always', 'deny'],
   })
   if (choice === 'session') session.allowed.add(danger)
-  if (choice === 'always') backend.allowed.add(danger)
+  if (choice === 'always') allowed.add(danger)
   return ['once', 'session', 'always'].includes(choice)
 }
 
 /** Understands `echo`, `printenv`, `export` and `sleep`. Anything else succeeds in silence. */
 const terminal: Tool = async ({ command = '' }, turn) => {
-  const { backend, profile, hermes } = turn.session
+  const { backend, profile, hermes, surroundings } = turn.session
+  const { exported } = backend.shellOf(surroundings)
   if (!(await approved(command, turn))) {
     return { output: '', exit_code: -1, error: 'BLOCKED: Command denied by user.', status: 'blocked' }
   }
   if (/\bsudo\b/.test(command) && !(await backend.asks.ask(turn, 'sudo', {}))) {
     return { output: 'sudo: a password is required', exit_code: 1, error: null }
   }
-  const sandbox = setting(backend.profile, 'terminal.backend') ?? 'local'
+  const sandbox = setting(surroundings, 'terminal.backend') ?? 'local'
   hermes.commands.push({ command, profile: profile.name, backend: backend.name, sandbox })
   const output: string[] = []
   for (const part of String(command).split(/;|&&/)) {
-    const env: Params = { HERMES_HOME: homeOf(backend.name), ...backend.env, ...backend.exported }
+    const env: Params = { HERMES_HOME: homeOf(surroundings.name), ...surroundings.env, ...exported }
     const expanded = part.replace(/\$\{?(\w+)\}?/g, (_, name) => env[name] ?? '').replace(/["']/g, '')
     const [program, ...words] = expanded.trim().split(/\s+/)
     const [name = '', value = ''] = words.join(' ').split('=')
     if (program === 'echo') output.push(words.join(' '))
     if (program === 'printenv') output.push(env[name] ?? '')
-    if (program === 'export') backend.exported[name] = value
+    if (program === 'export') exported[name] = value
     if (program === 'sleep') await sleep(Number(words[0]) * 1000, turn.signal)
   }
   return { output: output.join('\n'), exit_code: 0, error: null }
@@ -93,14 +95,15 @@ const clarify: Tool = async (args, turn) => {
 }
 
 const skillView: Tool = async ({ name }, turn) => {
-  const { backend, profile } = turn.session
+  const { backend, profile, hermes } = turn.session
   const skill = profile.skills.find((it) => it.name === name)
   if (!skill) return { success: false, error: `Skill '${name}' not found.` }
   const { secret } = skill
   if (secret && !profile.env[secret]) {
     const fields = { prompt: `Enter ${secret}`, env_var: secret, metadata: { skill_name: name } }
-    // The secret callback is process-wide, so the request goes out under the turn that started last.
-    const value = await backend.asks.ask(turn, 'secret', fields, [...backend.working].at(-1))
+    // A process-wide callback sends the request out under the turn that started last.
+    const via = hermes.kind.traits.keepsProfilesApart ? turn.session : [...backend.working].at(-1)
+    const value = await backend.asks.ask(turn, 'secret', fields, via)
     if (value) profile.env[secret] = value
   }
   return { success: true, name, setup_needed: Boolean(secret && !profile.env[secret]) }

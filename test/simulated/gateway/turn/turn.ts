@@ -1,5 +1,6 @@
 import type { ModelStep } from '../../../script'
 import { seconds, sleep, until } from '../clock'
+import type { Admission } from '../kinds/shared/admissions'
 import type { LiveSession } from '../live-session'
 import type { Socket } from '../socket'
 import { byTitle } from '../stored-sessions'
@@ -12,6 +13,8 @@ export interface Prompt {
   hidden?: boolean
   /** The socket that sent it, which takes the stream when a queued prompt starts. */
   socket?: Socket
+  /** Shared kind only. */
+  admission?: Admission
   /** For a turn that the backend restarts after a crash: the original text, and which try this is. */
   recovery?: { prompt: string; attempts: number }
 }
