@@ -1,63 +1,95 @@
-import { signal } from '@preact/signals'
+import { computed, signal } from '@preact/signals'
 import { logFailure, messageOf } from '../core/errors'
+import type { Lifetime } from '../core/lifetime'
 import { SharedRuns } from '../core/queue'
-import { findOrCreateBotChat } from '../gateway/bot-chat'
+import { findOrCreateBotChat, retireBotChat } from '../gateway/bot-chat'
 import { BOT_CHAT } from '../gateway/profile'
+import { ChatWindow } from '../host/chat-window'
 import type { ChatAddress, Desktop } from '../host/desktop'
 import type { Bot, BotId } from './bot'
 import type { Roster } from './roster'
 
 export type Opening = { is: 'opening' } | { is: 'failed'; reason: string }
 
-/** Each bot's one lasting chat. */
+type Owner = Pick<Bot, 'connectionId' | 'profile'>
+
+/** Each bot's one lasting chat, and the way to its others. */
 export class BotChats {
   /** The bots whose chat is being opened, or could not be. */
   readonly openings = signal<ReadonlyMap<BotId, Opening>>(new Map())
+  readonly window: ChatWindow
+  /** The bot whose Bot Chat is Desktop's current chat, even if a tab covers it. */
+  readonly current = computed(() => {
+    const { connectionId, stored } = this.desktop.front.chat.value
+    return this.roster.withChat(connectionId, stored)?.id
+  })
   private readonly lookups = new SharedRuns<ChatAddress>()
-  private readonly opens = new SharedRuns<void>()
-  private wanted: BotId | undefined
+  private readonly renewals = new SharedRuns<void>()
+  /** The user's latest wish. A slow lookup must not pull them back from where they have gone since. */
+  private latest: { bot?: BotId; done?: Promise<void> } = {}
 
   constructor(
     private readonly roster: Roster,
     private readonly desktop: Desktop,
-  ) {}
-
-  /** Finds the chat, or makes it. However many ask at once, in however many windows, there is one. */
-  find(bot: Bot): Promise<ChatAddress> {
-    return this.lookups.run(bot.id, async () => {
-      const { connectionId, profile, details, meta } = bot
-      const connection = this.roster.connectionOf(bot)
-      const pin = details.chatByTitle ? undefined : (meta.shared.chat ?? undefined)
-      const chat = await connection.windows.exclusively(`chat ${bot.id}`, () =>
-        findOrCreateBotChat(connection, profile, pin),
-      )
-      if (chat.id !== bot.chat?.id) {
-        this.roster.machine(connectionId)?.setChat(profile, { title: BOT_CHAT, preview: '', at: 0, ...chat })
-      }
-      // Bot Mode 0.20.4 and the roster's preview find the chat by this pin, and Hermes teaches bots to message each
-      // other only once some profile has Bot Mode's block. A pin that someone set meanwhile stays.
-      if (!connection.lacks('profiles') && !details.chatByTitle && pin !== chat.id) {
-        this.roster
-          .updateMeta(bot, ({ shared }) => ((shared.chat ?? undefined) === pin ? { shared: { chat: chat.id } } : {}))
-          .catch(logFailure(`Could not pin the chat of ${profile}`))
-      }
-      return { connectionId, profile, ...chat }
-    })
+    lifetime: Lifetime,
+  ) {
+    this.window = new ChatWindow(desktop, lifetime)
   }
 
-  /** Never rejects: a failure is kept in `openings`, where the bot's row shows it with Retry. */
+  /** Finds the chat, or makes it. However many ask at once, in however many windows, there is one. */
+  find(asked: Bot): Promise<ChatAddress> {
+    return this.lookups.run(asked.id, () => this.lookUp(this.roster.byId.peek().get(asked.id) ?? asked))
+  }
+
+  /** Never rejects: a failure is kept in `openings`, and the pane shows it with Retry. */
   open(bot: Bot): Promise<void> {
-    this.wanted = bot.id
-    return this.opens.run(bot.id, async () => {
+    if (this.latest.bot === bot.id && this.latest.done) return this.latest.done
+    const wish: BotChats['latest'] = { bot: bot.id }
+    const open = async (): Promise<void> => {
+      let outcome: Opening | undefined
       this.mark(bot.id, { is: 'opening' })
       try {
         const chat = await this.find(bot)
-        // A slow lookup must not pull the user back from a bot that they have clicked since.
-        if (this.wanted === bot.id) await this.desktop.openChat(chat)
-        this.mark(bot.id)
+        if (this.latest === wish) await this.window.show(chat)
       } catch (error) {
-        this.mark(bot.id, { is: 'failed', reason: messageOf(error) })
+        outcome = { is: 'failed', reason: messageOf(error) }
       }
+      wish.done = undefined
+      if (this.latest === wish || this.latest.bot !== bot.id) this.mark(bot.id, outcome)
+    }
+    this.latest = wish
+    wish.done = open()
+    return wish.done
+  }
+
+  /** Opens any stored conversation of a bot. Never rejects: a failure is shown with Retry. */
+  async openConversation({ connectionId, profile }: Owner, id: string, messages = 0): Promise<void> {
+    this.latest = {}
+    await this.window.show({ connectionId, profile, id, messages }).catch((error: unknown) => {
+      const retry = (): void => void this.openConversation({ connectionId, profile }, id, messages)
+      const action = { label: 'Retry', onClick: retry }
+      this.desktop.toast({ kind: 'error', title: 'Could not open the chat', message: messageOf(error), action })
+    })
+  }
+
+  /** An ordinary chat with the bot, beside its Bot Chat. */
+  newChat(bot: Owner): Promise<void> {
+    this.latest = {}
+    return this.window.startDraft(bot).catch(this.desktop.reportFailure('Could not start a chat'))
+  }
+
+  /** Gives the bot an empty Bot Chat and opens it. The old one stays among its sessions. */
+  startFresh(bot: Bot): Promise<void> {
+    return this.renewals.run(bot.id, async () => {
+      const connection = this.roster.connectionOf(bot)
+      const old = await this.find(bot)
+      // Whoever asks for the chat meanwhile gets the new one.
+      await this.lookups.run(bot.id, async () => {
+        await connection.windows.exclusively(`chat ${bot.id}`, () => retireBotChat(connection, bot.profile, old.id))
+        return this.lookUp(this.roster.byId.peek().get(bot.id) ?? bot, old.messages > 0 ? old.id : undefined)
+      })
+      this.latest = {}
+      await this.open(bot)
     })
   }
 
@@ -66,5 +98,29 @@ export class BotChats {
     if (opening) openings.set(id, opening)
     else openings.delete(id)
     this.openings.value = openings
+  }
+
+  private async lookUp(bot: Bot, retired?: string): Promise<ChatAddress> {
+    const { connectionId, profile, details, meta } = bot
+    const connection = this.roster.connectionOf(bot)
+    const machine = this.roster.machine(connectionId)
+    const pin = details.chatByTitle ? undefined : (meta.shared.chat ?? undefined)
+    const chat = await connection.windows.exclusively(`chat ${bot.id}`, () =>
+      findOrCreateBotChat(connection, profile, retired ? undefined : pin),
+    )
+    if (chat.id === retired) throw new Error('Hermes keeps giving the same chat.')
+    const isNew = chat.id !== bot.chat?.id
+    if (isNew) machine?.setChat(profile, { title: BOT_CHAT, preview: '', at: 0, ...chat })
+    const preview = (): unknown => isNew && chat.messages > 0 && machine?.refresh()
+    // Bot Mode 0.20.4 and the roster's preview find the chat by this pin, and Hermes teaches bots to message each
+    // other only once some profile has Bot Mode's block. A pin that someone set meanwhile stays.
+    if (!connection.lacks('profiles') && !details.chatByTitle && pin !== chat.id) {
+      const stale = (stored?: string | null): boolean => (stored ?? undefined) === pin || stored === retired
+      const pinning = this.roster
+        .updateMeta(bot, ({ shared }) => (stale(shared.chat) ? { shared: { chat: chat.id } } : {}))
+        .then(preview, logFailure(`Could not pin the chat of ${profile}`))
+      if (retired) await pinning
+    } else preview()
+    return { connectionId, profile, ...chat }
   }
 }

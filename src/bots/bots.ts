@@ -38,7 +38,7 @@ export class Bots {
   constructor(readonly services: Services) {
     const { lifetime, connections, desktop, database, clock } = services
     this.roster = lifetime.own(new Roster(connections, desktop.registry, database, clock))
-    this.chats = new BotChats(this.roster, desktop)
+    this.chats = new BotChats(this.roster, desktop, lifetime)
     this.activity = lifetime.own(new Activity(this.roster, desktop, clock))
     this.roster.pollWhile(desktop.surfaces.paneVisible(PANE))
   }

@@ -81,6 +81,11 @@ export class Roster {
     return this.machines.value.find((machine) => machine.connection.id === connectionId)
   }
 
+  /** The bot whose Bot Chat this session is. */
+  withChat(connectionId: string, stored: string | undefined): Bot | undefined {
+    return this.bots.value.find((bot) => stored && bot.chat?.id === stored && bot.connectionId === connectionId)
+  }
+
   connectionOf(bot: Pick<Bot, 'connectionId'>): Connection {
     return this.connections.get(bot.connectionId)
   }

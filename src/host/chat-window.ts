@@ -1,0 +1,67 @@
+import { computed, type ReadonlySignal } from '@preact/signals'
+import type { Lifetime } from '../core/lifetime'
+import { follow } from './atoms'
+import type { ChatAddress, Desktop } from './desktop'
+import type { OpenSessionOptions } from './sdk'
+
+/** Before Bot Mode's middleware, which would turn the command into another. */
+const FIRST = -1000
+const IN_PLACE = 'in-place' as OpenSessionOptions['intent']
+
+/** The part of Desktop's window that shows a conversation. */
+export class ChatWindow {
+  /** False while a tab, such as a room, covers the chat. */
+  readonly uncovered: ReadonlySignal<boolean>
+
+  constructor(
+    private readonly desktop: Desktop,
+    lifetime: Lifetime,
+  ) {
+    const { host, front } = desktop
+    const visible = (pane: string) => follow(lifetime, host.paneVisibility?.(pane), true)
+    const main = visible('workspace')
+    const tiles = new Map<string, ReadonlySignal<boolean>>()
+    this.uncovered = computed(() => {
+      if (main.value) return true
+      const { stored } = front.chat.value
+      if (!stored) return false
+      const tile = tiles.get(stored) ?? visible(`session-tile:${stored}`)
+      tiles.set(stored, tile)
+      return tile.value
+    })
+  }
+
+  async show(chat: ChatAddress): Promise<void> {
+    const { host, front } = this.desktop
+    await this.desktop.openChat(chat)
+    // Desktop 0.20.4 brings the chat's tab forward when the chat changes, or when it is asked for in place.
+    if (!this.uncovered.peek() && front.chat.peek().stored === chat.id) {
+      const route = this.routeTo(chat)
+      const options = { profile: chat.profile, route, awaitHydration: false, expectHistory: false }
+      await host.openSession?.(chat.id, { ...options, intent: IN_PLACE, keepAllProfilesScope: route !== undefined })
+    }
+  }
+
+  /** Shows an empty draft for the profile. */
+  async startDraft(bot: Pick<ChatAddress, 'connectionId' | 'profile'>): Promise<void> {
+    const { host, front } = this.desktop
+    if (!host.newChat) throw new Error('This Hermes Desktop cannot start a chat for a plugin. Run hermes update.')
+    const route = this.routeTo(bot)
+    const elsewhere = [bot.connectionId, front.connectionId.peek()].some((id) => id !== front.primaryId.peek())
+    if (!route && elsewhere) await host.ensureAgent?.(bot.connectionId, bot.profile)
+    host.newChat(route ?? bot.profile)
+  }
+
+  /** Offers `/new` and `/reset` to `take`. If it answers true, Desktop does not run them. */
+  onReset(take: () => boolean): void {
+    const handler = (draft: { text: string }): object | null =>
+      /^\s*\/(new|reset)(\s|$)/i.test(draft.text) && take() ? null : draft
+    this.desktop.context.register({ id: 'reset', area: 'composer.middleware', order: FIRST, data: { handler } })
+  }
+
+  private routeTo({ connectionId, profile }: Pick<ChatAddress, 'connectionId' | 'profile'>) {
+    const { host, registry } = this.desktop
+    const transport = registry.transports.peek().find((known) => known.id === connectionId)
+    return host.retainProfile && transport?.route(profile)
+  }
+}
