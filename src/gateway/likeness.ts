@@ -18,6 +18,7 @@ function digest(home,  file, line, key, all) {
   file = home "/.env"
   while ((getline line < file) > 0) {
     sub(/\r$/, "", line)
+    if (line ~ /\r/) odd = 1
     if (line ~ /^[ \t]*(#|$)/) continue
     if (line ~ /TERMINAL_ENV/ && line !~ /=.?local/) boxed = 1
     all = all line "\n"
@@ -26,6 +27,7 @@ function digest(home,  file, line, key, all) {
   file = home "/config.yaml"
   while ((getline line < file) > 0) {
     sub(/\r$/, "", line)
+    if (line ~ /\r/) odd = 1
     if (line ~ /^[ \t]*(#|$)/ || line == "---") continue
     if (line !~ /^[ -]/) { if (line !~ /^[A-Za-z_][A-Za-z0-9_]*:/) odd = 1; key = line; sub(/:.*/, "", key) }
     if (key == "") odd = 1

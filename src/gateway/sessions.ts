@@ -33,6 +33,8 @@ interface Loaded {
   session: Session
   conversation: Conversation
   users: number
+  /** It is closed as soon as nobody uses it. */
+  fleeting: boolean
   cancelClose?: Dispose
 }
 
@@ -83,15 +85,21 @@ export class Sessions {
     return this.queue.run(key, async () => {
       const known = this.loaded.get(key)
       if (known && known.session.backend !== place.backend) await this.close(key)
-      const entry = this.loaded.get(key) ?? { session: await load(place, conversation, stored), conversation, users: 0 }
+      // A chat left loaded here would miss what is said in it on the bot's own backend.
+      const fleeting = 'id' in conversation
+      const entry = this.loaded.get(key) ?? {
+        session: await load(place, conversation, stored),
+        conversation,
+        users: 0,
+        fleeting,
+      }
       this.loaded.set(key, entry)
       entry.cancelClose?.()
       entry.users++
       const release = (): void => {
         if (--entry.users > 0) return
         entry.session.stale ||= place.backend !== this.transport.launchProfile
-        // A chat left loaded here would miss what is said in it on the bot's own backend.
-        const delay = 'id' in conversation ? 0 : LINGER_MS
+        const delay = entry.fleeting ? 0 : LINGER_MS
         const close = async (): Promise<unknown> => this.loaded.get(key)?.users === 0 && this.close(key)
         entry.cancelClose = this.clock.after(delay, () => void this.queue.run(key, close))
       }
@@ -103,6 +111,15 @@ export class Sessions {
   async closeAll(profile: string): Promise<void> {
     const keys = [...this.loaded].filter(([, { session }]) => session.profile === profile).map(([key]) => key)
     await Promise.all(keys.map((key) => this.queue.run(key, () => this.close(key))))
+  }
+
+  /** Unloads the private conversations whose ending includes `part`, each as soon as no turn is using it. */
+  forget(part: string): void {
+    for (const [key, entry] of this.loaded) {
+      if (!key.includes(part)) continue
+      entry.fleeting = true
+      if (entry.users === 0) void this.queue.run(key, () => this.close(key))
+    }
   }
 
   /** A turn in progress is left running: the next Muster to load takes it up. */

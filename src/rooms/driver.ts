@@ -6,7 +6,7 @@ import { Lifetime } from '../core/lifetime'
 import type { Ticket, TurnResult } from '../gateway/turn/types'
 import { calledBy } from './addressing'
 import { MAX_FILES } from './attachments'
-import { type Entry, isMessage } from './engine/entries'
+import { type Entry, unreadIn } from './engine/entries'
 import { nextSteps, type Step } from './engine/next'
 import { isRunning, type RoomState, readUpTo, type Work } from './engine/state'
 import { conversationOf, promptFor } from './prompt'
@@ -110,10 +110,7 @@ export class Driver {
     const { connectionId, profile } = splitBotId(bot)
     const definition = room.definition.peek()
     const seated = room.seated.peek()
-    // A member's own replies are in its session already.
-    const unread = (await room.log.journal.read(readUpTo(state, bot), upTo))
-      .filter(isMessage)
-      .filter((message) => message.kind !== 'turn' || message.bot !== bot)
+    const unread = unreadIn(await room.log.journal.read(readUpTo(state, bot), upTo), bot)
     const me = seated.find((seat) => seat.id === bot) ?? { id: bot, profile }
     const userName = room.userName.peek()
     const { text, included } = promptFor({

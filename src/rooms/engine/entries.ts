@@ -17,6 +17,14 @@ const BotIds = v.array(v.string())
 const FileSchema = v.object({ id: v.string(), name: v.string(), mime: v.string(), size: v.number() })
 export type RoomFile = v.InferOutput<typeof FileSchema>
 
+/** How far a hosted room's log has been copied from its gateway. */
+export const MarkSchema = v.object({
+  cursor: v.number(),
+  thread: v.string(),
+  discussion: v.string(),
+  noted: v.array(v.string()),
+})
+
 const entry = <const Kind extends string, Fields extends v.ObjectEntries>(kind: Kind, fields: Fields) =>
   v.object({ kind: v.literal(kind), at: v.number(), ...fields })
 
@@ -68,6 +76,9 @@ export const EntrySchema = v.variant('kind', [
   entry('dismiss', { bot: v.optional(v.string()) }),
   entry('topic', {}),
   entry('reaction', { id: v.string(), emoji: v.string(), on: v.boolean() }),
+  /** Messages that a member was given by another computer. */
+  entry('seen', { bot: v.string(), ids: v.array(v.string()) }),
+  entry('mirrored', { mark: MarkSchema }),
   entry('note', { text: v.string() }),
 ])
 
@@ -79,4 +90,10 @@ export type Message = Numbered<EntryOf<'user' | 'post' | 'turn'>>
 /** Whether the entry is something that was said to the room. */
 export function isMessage(entry: Logged): entry is Message {
   return entry.kind === 'user' || entry.kind === 'post' || (entry.kind === 'turn' && entry.outcome === 'replied')
+}
+
+/** The messages among `entries` that the member's session does not hold. Its own replies are there already. */
+export function unreadIn(entries: Logged[], bot: string): Message[] {
+  const seen = new Set(entries.flatMap((entry) => (entry.kind === 'seen' && entry.bot === bot ? entry.ids : [])))
+  return entries.filter(isMessage).filter((said) => !seen.has(said.id) && (said.kind !== 'turn' || said.bot !== bot))
 }

@@ -36,6 +36,8 @@ function apply(state: RoomState, entry: Logged): RoomState {
       return entry.bot ? { ...state, troubles: without(state.troubles, entry.bot) } : { ...state, asked: undefined }
     case 'topic':
       return { ...stopped(state), topic: state.topic + 1, topicStart: entry.seq, troubles: [], asked: undefined }
+    case 'mirrored':
+      return { ...state, mirror: entry.mark }
     default:
       return state
   }

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { TicketSchema } from '../../gateway/turn/types'
-import { LimitSchema, StyleSchema, TroubleSchema } from './entries'
+import { LimitSchema, MarkSchema, StyleSchema, TroubleSchema } from './entries'
 
 const BotIds = v.array(v.string())
 const Remark = v.object({ seq: v.number(), at: v.number(), bot: v.optional(v.string()), text: v.string() })
@@ -44,6 +44,7 @@ export const StateSchema = v.object({
   /** The `@user` that has had no answer. */
   asked: v.optional(Remark),
   latest: v.optional(Remark),
+  mirror: v.optional(MarkSchema),
   tokens: v.number(),
   /** Turns whose use the gateway did not report. */
   uncounted: v.number(),
