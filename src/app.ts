@@ -45,6 +45,6 @@ export function startMuster(sdk: Sdk, context: PluginContext, platform: Platform
   const handoffs = installHandoffs(bots, inbox)
   const teams = installTeams(bots, inbox, rooms, tabs, routines)
   const search = installSearch(bots, rooms, tabs, routines)
-  const usage = installUsage(bots, rooms)
+  const usage = installUsage(bots, rooms, routines)
   return { services, bots, inbox, rooms, tabs, routines, handoffs, teams, search, usage }
 }

@@ -16,6 +16,8 @@ export class Connection {
   readonly profiles = new Profiles(this)
   readonly placement: Placement
   readonly sessions: Sessions
+  /** The turns that this window is running. */
+  readonly turns = new Set<Turn>()
   /** The kind last detected. */
   readonly detected = signal<Kind | undefined>(undefined)
   private detection: Promise<Kind> | undefined
@@ -64,7 +66,10 @@ export class Connection {
   }
 
   startTurn(request: TurnRequest): Turn {
-    return new Turn(this, request)
+    const turn = new Turn(this, request)
+    this.turns.add(turn)
+    void turn.result.then(() => this.turns.delete(turn))
+    return turn
   }
 
   /** Loads a conversation ahead of its turn, if that starts no backend. */

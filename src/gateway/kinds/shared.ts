@@ -51,7 +51,7 @@ export const shared: Kind = {
     }
     prompt.admission ??= own?.admission_id
     if (own?.status === 'unknown') return uncertain('Hermes stopped in the middle of this turn.')
-    if (own) return own.status === 'started' ? { state: 'running', text: '' } : { state: 'queued' }
+    if (own) return own.status === 'started' ? { state: 'running' } : { state: 'queued' }
     const receipt = prompt.admission ? await readReceipt(session, prompt.admission) : undefined
     return receipt ?? findInTranscript(await session.messages(), prompt.ref)
   },

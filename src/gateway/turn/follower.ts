@@ -194,7 +194,7 @@ export class Follower {
       const snapshot = await session.refresh()
       const found = await session.kind.locate(session, prompt, snapshot)
       this.looks.failed = 0
-      if (found.state === 'running') this.stream.catchUp(found.text, requestsIn(snapshot))
+      if (found.state === 'running') this.stream.catchUp(found.text, requestsIn(snapshot), !this.ours)
       if (!this.ending) await this.accept(found)
     } catch (error) {
       this.lost(error)
@@ -219,7 +219,8 @@ export class Follower {
     if (found.state === 'ended' && (found.steps?.length ?? 0) > this.stream.steps.length) {
       this.stream.steps = found.steps ?? []
     }
-    if (this.interrupted || (this.stopping && unanswered)) {
+    // A stored reply does not show whether it was cut short, so after a stop none counts as whole.
+    if (this.stopping && ending?.outcome !== 'failed') {
       this.ending = { outcome: 'stopped', text: ending && 'text' in ending ? ending.text : this.stream.text.trim() }
     } else if (unanswered && this.gatewayError) this.ending = { outcome: 'failed', reason: this.gatewayError }
     else if (ending) this.ending = ending

@@ -60,8 +60,12 @@ export class TurnStream {
   }
 
   /** Fills in what events did not bring. A request that snapshots listed and no longer do was answered elsewhere. */
-  catchUp(textSoFar: string, requests: UserRequest[]): void {
-    if (textSoFar.length > this.text.length) this.text = textSoFar
+  catchUp(textSoFar: string | undefined, requests: UserRequest[], missedEvents: boolean): void {
+    if (textSoFar !== undefined && (missedEvents || textSoFar.length > this.text.length)) {
+      // A turn that the gateway has restarted begins its text again.
+      if (!textSoFar.startsWith(this.text.slice(0, this.preambleLength))) this.preambleLength = 0
+      this.text = textSoFar
+    }
     const listed = new Set(requests.map((request) => request.id))
     this.requests = this.requests.filter(({ id }) => listed.has(id) || !this.listed.has(id))
     this.listed = listed
@@ -81,7 +85,9 @@ export class TurnStream {
 
   private append({ text, segment = 0, offset }: Payload): void {
     if (offset !== undefined) {
-      if (offset < (this.received.get(segment) ?? 0)) return
+      const received = this.received.get(segment) ?? 0
+      if (offset < received) return
+      if (offset > received) this.text += '…'
       this.received.set(segment, offset + text.length)
     }
     this.text += text

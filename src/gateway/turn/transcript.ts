@@ -1,8 +1,9 @@
 import type { ChatMessage } from '../snapshot'
 import type { Ending, Whereabouts } from './types'
 
-/** Hermes reports a model that said nothing as a finished turn, with a notice for its text. */
+/** Hermes reports a model that said nothing, or was cut off before it did, with a notice in place of the reply. */
 export function endingOf(text: string, preamble: string): Ending {
+  if (text.startsWith('Operation interrupted')) return { outcome: 'stopped', text: preamble }
   const silent = text.trim() === '' || text === '(empty)'
   if (silent && preamble) return endingOf(preamble, '')
   if (silent) return { outcome: 'failed', reason: 'The model gave an empty reply.' }

@@ -63,6 +63,11 @@ export class Turn {
     this.active?.follower.stop()
   }
 
+  /** Whether what that live session is doing now is this turn. */
+  runsIn(live: string): boolean {
+    return this.active?.session.live === live && this.active.follower.phase !== 'queued'
+  }
+
   /** However often it is called, a request gets one answer. If sending fails, the request stays open. */
   answer(id: string, answer: Answer): Promise<void> {
     return this.answers.run(id, async () => {

@@ -67,7 +67,8 @@ export type TurnResult = Ending & { steps: ToolStep[]; tokens?: Tokens; model?: 
 
 /** Where one prompt stands, as far as the gateway can tell. */
 export type Whereabouts =
-  | { state: 'running'; text: string }
+  /** `text` is the reply so far, on gateways that keep it. */
+  | { state: 'running'; text?: string }
   | { state: 'queued' }
   | { state: 'ended'; ending: Ending; steps?: ToolStep[] }
   /** The gateway has no trace of it, and would have one had it arrived. */
