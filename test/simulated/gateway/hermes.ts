@@ -20,6 +20,7 @@ export interface HermesOptions {
   /** Profiles besides `default`: their names, or their fields by name. */
   profiles?: string[] | Record<string, Partial<Profile>>
   timing?: Partial<Timing>
+  installId?: string
 }
 
 type ShellResult = { stdout?: string; stderr?: string; code?: number }
@@ -28,7 +29,7 @@ type ShellResult = { stdout?: string; stderr?: string; code?: number }
 export class SimulatedHermes {
   readonly kind: Kind
   readonly timing: Timing
-  readonly installId = hexId(12)
+  readonly installId: string
   readonly profiles = new Map<string, Profile>()
   /** The running backends, by launch profile. */
   readonly backends = new Map<string, Backend>()
@@ -62,8 +63,9 @@ export class SimulatedHermes {
   /** The launch profile of each backend that was started. */
   readonly started: string[] = []
 
-  constructor({ kind = 'classic', script, profiles = [], timing }: HermesOptions = {}) {
+  constructor({ kind = 'classic', script, profiles = [], timing, installId = hexId(12) }: HermesOptions = {}) {
     this.kind = KINDS[kind]
+    this.installId = installId
     this.methods = { ...this.kind.methods }
     this.timing = { ...defaultTiming, ...timing }
     this.script = script ?? ((call) => `echo: ${call.prompt}`)

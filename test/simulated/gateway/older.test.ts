@@ -28,3 +28,11 @@ it('interrupts the running turn even for a queued prompt', async () => {
   await pass(2000)
   expect(payloads('message.complete').map(({ status }) => status)).toEqual(['interrupted', 'complete'])
 })
+
+it('leaves the running turn out of a resume, and joins a failed prompt to the next', async () => {
+  const steps = [{ error: { status: 401, message: 'No' } }, 'ok', { text: 'late', delayMs: 1000 }]
+  const session = await start({ kind: 'older', script: () => steps.shift()! }).open()
+  for (const text of ['first', 'second', 'third']) await session.say(text)
+  const { messages, inflight } = await session.resume()
+  expect([messages.map(({ text }) => text), inflight.user]).toEqual([['first\n\nsecond', 'ok'], 'third'])
+})

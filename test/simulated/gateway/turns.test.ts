@@ -56,6 +56,19 @@ describe('a turn', () => {
     expect((await session.resume()).messages.at(-1).text).toBe('one two')
   })
 
+  it('has no text when interrupted during a tool, and stores a notice as the reply', async () => {
+    const { open, payloads } = start({ script: using('clarify', { question: 'Which?' }) })
+    const session = await open()
+    await session.say('ask')
+    await session.on('session.interrupt')
+    await pass()
+    expect(payloads('message.complete')).toMatchObject([{ status: 'interrupted', text: null }])
+    expect((await session.resume()).messages.at(-1)).toMatchObject({
+      role: 'assistant',
+      text: 'Operation interrupted.',
+    })
+  })
+
   it.each([
     [401, 1],
     [429, 3],

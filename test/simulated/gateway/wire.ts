@@ -44,8 +44,9 @@ export const without = <T extends object>(record: T, ...keys: string[]) =>
 
 export const cut = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}...` : text)
 
-let serial = 0
+// Starts from the clock, so that ids made after the demo reloads differ from those that it saved.
+let serial = Date.now()
 
-/** Unique across machines, and the same on every run, so that seeded tests repeat. */
+/** Unique across machines. */
 export const hexId = (length: number) =>
   (Math.imul(++serial, 0x9e3779b1) >>> 0).toString(16).padStart(length, '0').slice(-length)

@@ -3,7 +3,7 @@ import { seconds, sleep, until } from '../clock'
 import type { Admission } from '../kinds/shared/admissions'
 import type { LiveSession } from '../live-session'
 import type { Socket } from '../socket'
-import { byTitle } from '../stored-sessions'
+import { byTitle, type NewRow } from '../stored-sessions'
 import { hexId } from '../wire'
 import { modelCall, toolsOf } from './model-call'
 
@@ -20,7 +20,8 @@ export interface Prompt {
 }
 
 export interface Outcome {
-  text: string
+  /** Null when a stop came during a tool call. */
+  text: string | null
   status: 'complete' | 'interrupted' | 'error'
   error?: string
   recoverable?: boolean
@@ -38,6 +39,8 @@ export class Turn {
   /** Every delta so far, across tool calls. */
   streamed = ''
   outcome?: Outcome
+  /** The session's rows as they were before this turn. */
+  readonly before: NewRow[]
   /** Texts waiting for a tool result to carry them. Those left over run as the next turn. */
   readonly steers: string[] = []
   private readonly stop = new AbortController()
@@ -50,7 +53,9 @@ export class Turn {
   constructor(
     readonly session: LiveSession,
     readonly prompt: Prompt,
-  ) {}
+  ) {
+    this.before = [...session.context]
+  }
 
   get signal() {
     return this.stop.signal
@@ -100,6 +105,9 @@ export class Turn {
         await sleep(session.hermes.timing.retryMs, this.signal)
       } else if (step.tool) {
         await this.useTool(step.tool)
+        if (!this.signal.aborted) continue
+        session.record({ role: 'assistant', text: 'Operation interrupted.' })
+        return { text: null, status: 'interrupted' }
       } else if (this.segment.trim()) {
         const text = this.segment.trim()
         session.record({ role: 'assistant', text })
@@ -179,13 +187,19 @@ export class Turn {
     const context = String(Object.values(args).find((value) => typeof value === 'string') ?? '')
     const began = seconds()
     session.emit('tool.generating', { name })
-    if (this.segment) session.emit('message.interim', { text: this.segment, already_streamed: true })
+    if (this.segment) {
+      session.emit('reasoning.available', { text: this.segment })
+      session.emit('message.interim', { text: this.segment, already_streamed: true })
+    }
     session.record({ role: 'assistant', text: this.segment })
     this.segment = ''
     let result: unknown = { error: `Tool '${name}' does not exist.` }
     if (toolsOf(session).includes(name)) {
       session.emit('tool.start', { ...call, context })
-      result = await until(tools[name]?.(args, this) ?? { success: true }, this.signal)
+      result = await until(tools[name]?.(args, this) ?? { success: true }, this.signal).catch((error) => {
+        if (!this.signal.aborted || !session.backend.running) throw error
+        return { error: 'Interrupted' }
+      })
       session.emit('tool.complete', { ...call, duration_s: seconds() - began, result })
     }
     const text = [JSON.stringify(result), ...this.steers.splice(0)].join('\n\n')
