@@ -47,6 +47,7 @@ const TOKENS: Record<string, string | [string, string]> = {
   'dt-primary-foreground': ['#fcfcfc', '#0d2f86'],
   'dt-ring': ['#0053fd', '#ffe6cb'],
   'dt-border': ['rgb(0 83 253 / 0.22)', '#3158ad'],
+  'dt-input-inset': ['inset 0 1px 1px #0000001a', 'inset 0 1px 1px #00000061'],
   'dt-destructive': ['#c72e4d', '#c0473a'],
   'dt-destructive-foreground': ['#ffffff', '#fef2f2'],
   'dt-font-sans': '"Segoe UI", -apple-system, system-ui, sans-serif',
