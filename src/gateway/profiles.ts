@@ -5,7 +5,7 @@ import { runCli } from './cli'
 import type { Connection } from './connection'
 import type { Profile } from './profile'
 import { call, extra } from './rpc'
-import type { Params } from './transport'
+import type { Params, Socket } from './transport'
 
 /** Top-level keys of `ui_meta` to replace. The gateway replaces each whole and leaves the others. */
 export type MetaPatch = Record<string, object>
@@ -13,18 +13,19 @@ export type MetaPatch = Record<string, object>
 export interface NewProfile {
   name: string
   description: string
-  soul?: string
-  /** The profile whose settings, keys and skills it starts with. Without it, the profile starts blank. */
-  cloneOf?: string
-  withoutSkills?: boolean
-  model?: { provider: string; model: string }
+  soul: string
+  /** The profile whose settings, keys, skills and memory it starts with. */
+  cloneOf: string
 }
 
 const Configured = v.object({
   applied: v.nullish(v.record(v.string(), v.unknown()), {}),
+  confirm_required: extra(v.boolean()),
   confirm_message: extra(v.string()),
 })
 const WRITE_ATTEMPTS = 4
+/** Every skill is copied, which takes long on a slow disk. */
+const CREATE_TIMEOUT_MS = 120_000
 
 /** Reads and writes the profiles of one connection. */
 export class Profiles {
@@ -38,25 +39,24 @@ export class Profiles {
   }
 
   /** The profile uses the user's sign-in where it lies: a copy of a token stops working when the original is renewed. */
-  async create({ name, description, soul, cloneOf, withoutSkills, model }: NewProfile): Promise<void> {
+  async create({ name, description, soul, cloneOf }: NewProfile): Promise<void> {
     await this.connection.require('profiles')
-    const params = {
-      name,
-      description,
-      soul,
-      clone_from: cloneOf,
-      no_skills: withoutSkills,
-      ...model,
-      share_auth: true,
-    }
-    // The new profile is given the keys of the backend that makes it, so that must not be some other bot's.
+    // A profile with no keys is given those of the backend that makes it, so that must not be some other bot's.
     const { transport } = this.connection
     const socket = transport.backend(transport.launchProfile) ?? (await transport.bringToFront(transport.launchProfile))
-    await call(socket, 'profiles.create', params, v.object({ name: v.string() }))
+    const params = { name, description, soul, clone_from: cloneOf, share_auth: true }
+    await call(socket, 'profiles.create', params, v.object({ name: v.string() }), CREATE_TIMEOUT_MS)
   }
 
-  async eraseMemory(name: string): Promise<void> {
-    await runCli(this.connection.transport.main, ['-p', name, 'memory', 'reset', '--yes'])
+  /** The launch profile's backend, for what depends on whose keys and files a backend has. */
+  get launch(): Socket {
+    const { transport } = this.connection
+    return transport.backend(transport.launchProfile) ?? transport.main
+  }
+
+  /** Runs `hermes` as this profile. */
+  cli(name: string, ...argv: string[]): Promise<string> {
+    return runCli(this.connection.transport.main, ['-p', name, ...argv])
   }
 
   /**
@@ -83,18 +83,14 @@ export class Profiles {
     })
   }
 
-  /** Any other `profiles.configure`. A part that fails is false in `applied`, not an error. */
-  configure(name: string, params: Params): Promise<v.InferOutput<typeof Configured>> {
-    return this.writing(name, () => this.send(name, params))
-  }
-
-  /** The gateway does not lock a profile's files, so two writes at once can lose one. */
-  private async writing<T>(name: string, write: () => Promise<T>): Promise<T> {
+  /** The gateway does not lock a profile's files, so two writes at once can lose one. It cannot be nested. */
+  async writing<T>(name: string, write: () => Promise<T>): Promise<T> {
     await this.connection.require('profiles')
     return this.connection.windows.exclusively(`profile ${this.connection.id} ${name}`, write)
   }
 
-  private send(name: string, params: Params): Promise<v.InferOutput<typeof Configured>> {
+  /** Only within `writing`. A part that fails is false in `applied`, not an error. */
+  send(name: string, params: Params): Promise<v.InferOutput<typeof Configured>> {
     return call(this.connection.transport.main, 'profiles.configure', { name, ...params }, Configured)
   }
 

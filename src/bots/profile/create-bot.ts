@@ -1,64 +1,117 @@
 import type { Look } from '../../avatars/look'
 import { messageOf } from '../../core/errors'
 import { oneLine } from '../../core/text'
+import { dropBundledSkills, dropInherited, eraseMemory } from '../../gateway/profile-files'
 import { isTransportFailure } from '../../gateway/rpc'
+import { readSetup } from '../../gateway/setup'
 import { type Bot, botId } from '../bot'
-import type { Roster } from '../roster'
+import type { Bots } from '../bots'
+import { profileNameFor } from '../profile-name'
+import { type BotChange, namesOf, problemsIn, readPicture, writeBot } from './change-bot'
+import { reworded, soulOf } from './persona'
 
-export interface BotDraft {
-  connectionId: string
-  profile: string
+/** All that makes a bot, wherever it is made. Whatever is left out is as in the profile that it starts from. */
+export interface BotDesign extends Pick<BotChange, 'model' | 'skills' | 'toolsets' | 'mcpServers' | 'picture' | 'pet'> {
   /** As typed, in any script. */
   name: string
-  title: string
-  description: string
-  look: Look
+  title?: string
+  description?: string
+  look?: Look
+  /** Without it, one is written from the name, title and description. */
+  soul?: string
+  withoutBundledSkills?: boolean
+}
+
+export interface BotDraft extends BotDesign {
+  connectionId: string
+  /** Without it, a free one is made from the name. */
+  profile?: string
+  /** The profile whose settings, keys and skills it gets. Usually `default`. */
+  startFrom?: string
 }
 
 export interface Created {
   bot: Bot
-  /** What went wrong after the profile itself was made. */
+  /** What went wrong after the profile itself was made, a sentence each. */
   problems: string[]
 }
 
+interface Creation {
+  /** It keeps the memory and the personality of the profile that it starts from. */
+  twin?: boolean
+  /** Its chat is about to be opened, so its backend starts while the rest is done. */
+  warm?: boolean
+}
+
 /**
- * A new bot starts with the default profile's settings, so that it can answer at once and has the same sandbox and
- * approval rules. A blank profile would lack a custom provider's address. It keeps none of that profile's memory.
+ * A new bot is always a clone, so that it can answer at once and has the user's sandbox and approval rules: a blank
+ * profile would lack these, and a custom provider's address. It rejects only if there is no bot to give.
  */
-export async function createBot(roster: Roster, draft: BotDraft, now: number): Promise<Created> {
-  const { connectionId, profile, look } = draft
-  const [name, title] = [oneLine(draft.name), oneLine(draft.title)]
-  const description = draft.description.trim()
-  const { profiles } = roster.connectionOf(draft)
+export async function createBot(bots: Bots, draft: BotDraft, { twin, warm }: Creation = {}): Promise<Created> {
+  const { roster, services } = bots
+  const { connectionId, startFrom = 'default', description: typed = '', soul: written = '', ...design } = draft
+  const connection = roster.connectionOf(draft)
+  const { profiles } = connection
+  const names = { name: oneLine(draft.name), title: oneLine(draft.title ?? '') }
+  if (!names.name) throw new Error('Give the bot a name.')
+  const description = typed.trim()
+  const soul = written.trim() ? written : soulOf(names.name, names.title, description)
+  const listed = async (): Promise<string[]> => (await profiles.list()).map(({ name }) => name)
+  const taken = await listed()
+  const profile = draft.profile ?? profileNameFor(names.name, taken)
+  if (taken.includes(profile)) throw new Error(`A profile named “${profile}” already exists.`)
   try {
-    await profiles.create({ name: profile, description, soul: soulOf(name, title, description), cloneOf: 'default' })
+    await profiles.create({ name: profile, description, soul, cloneOf: startFrom })
   } catch (error) {
     // The answer may have been lost on the way, with the profile made all the same.
-    const made = isTransportFailure(error) && (await profiles.list()).some((row) => row.name === profile)
-    if (!made) throw error
+    if (!isTransportFailure(error) || !(await listed()).includes(profile)) throw error
   }
 
-  const shared = { title: title || name, ...look, custom: true, imageKind: 'shape', created: now }
   const problems: string[] = []
-  const attempt = (what: string, step: Promise<void>): Promise<unknown> =>
+  const attempt = (what: string, step: Promise<unknown>): Promise<unknown> =>
     step.catch((error: unknown) => problems.push(`${what}: ${messageOf(error)}`))
+  // A backend reads its keys as it starts, and the rest only when a chat is opened.
+  await attempt(`It may have the messaging tokens of ${startFrom}`, dropInherited(connection, profile, !twin))
+  const release = warm ? connection.transport.backend(profile)?.hold() : undefined
   await Promise.all([
-    attempt('It still has a copy of what Hermes remembers', profiles.eraseMemory(profile)),
-    attempt(
-      'Its title and face were not saved',
-      roster.updateMeta(draft, () => ({ shared, ...(title && { own: { name } }) })),
-    ),
+    twin || attempt(`It still has a copy of what ${startFrom} remembers`, eraseMemory(connection, profile)),
+    draft.withoutBundledSkills && attempt('It still has the bundled skills', dropBundledSkills(connection, profile)),
   ])
+  // It appears in the roster only now, when it is safe to talk to.
+  const extra = { imageKind: 'shape', created: services.clock.now() }
+  const change = { ...design, names, picture: draft.picture ?? undefined }
+  problems.push(...problemsIn(await writeBot(bots, { connectionId, profile }, change, extra)))
+  release?.()
+
   const id = botId(connectionId, profile)
-  if (!roster.byId.peek().has(id)) await roster.refresh()
+  if (!roster.byId.peek().has(id)) await roster.machine(connectionId)?.refresh()
   const bot = roster.byId.peek().get(id)
   if (!bot) throw new Error(`${profile} was created, but Hermes has not listed it yet. ${problems.join(' ')}`)
   return { bot, problems }
 }
 
-function soulOf(name: string, title: string, description: string): string {
-  const role = title ? `, the team's ${title}` : ''
-  const lasting =
-    'You are one of a team of agents that work for the same person. Your memory and your chats are your own, and they last.'
-  return `${[`# ${name}`, `You are ${name}${role}.`, description, lasting].filter(Boolean).join('\n\n')}\n`
+/** A twin under another name. Routines, chats, groups and rooms stay with the original. */
+export async function duplicateBot(bots: Bots, original: Bot, typed: string): Promise<Created> {
+  const { connectionId, profile: startFrom, look } = original
+  const connection = bots.roster.connectionOf(original)
+  const [setup, picture, listed] = await Promise.all([
+    readSetup(connection, startFrom),
+    readPicture(bots, original),
+    connection.profiles.list(),
+  ])
+  const name = oneLine(typed)
+  const profile = profileNameFor(
+    name,
+    listed.map((row) => row.name),
+  )
+  const { name: before, title } = namesOf(original)
+  // A profile's name may be a common word, so it is replaced only where it is marked as a name.
+  const marked = ['@#', '`#`', '🤖 #'].map(
+    (form) => [form.replace('#', startFrom), form.replace('#', profile)] as const,
+  )
+  const renamed = (text: string): string => reworded(text, [[before, name], ...marked])
+  const [soul, description] = [renamed(setup.soul), renamed(setup.description)]
+  const pet = original.meta.own.pet ?? undefined
+  const draft = { connectionId, profile, startFrom, name, title, description, soul, look, picture, pet }
+  return createBot(bots, draft, { twin: true })
 }

@@ -35,7 +35,7 @@ function NewAgentDialog({ bots, close }: { bots: Bots; close: () => void }) {
     if (!machine) throw new Error('Hermes is not connected yet.')
     const draft = { ...form.value, connectionId: machine.connection.id, profile, look }
     chosen.value = { ...chosen.value, profile }
-    const { bot, problems } = await createBot(roster, draft, services.clock.now())
+    const { bot, problems } = await createBot(bots, draft, { warm: true })
     close()
     for (const message of problems)
       services.desktop.toast({ kind: 'warning', title: `${bot.title} was created`, message })

@@ -1,5 +1,6 @@
 import type { CliCommand } from './methods/cli'
-import { activeToolsets, changeSetting, homeOf, setting, TOOLSETS } from './profile'
+import { changeSetting, homeOf, setting, TOOLSETS } from './profile'
+import { profileCommands } from './profile-commands'
 import { createProfile } from './profile-creation'
 
 const failed = (message: string) => ({ code: 1, output: `Error: ${message}` })
@@ -22,16 +23,21 @@ const listProfiles: CliCommand = (_, { hermes, profile: active }) => {
 
 const switchToolsets =
   (on: boolean): CliCommand =>
-  (args, { profile }) => {
+  (words, { profile }) => {
+    const key = `platform_toolsets.${option(words, '--platform') ?? 'cli'}`
+    const args = words.slice(words.indexOf('--') + 1)
     const known = args.filter((name) => name in TOOLSETS)
-    const others = activeToolsets(profile).filter((name) => !known.includes(name))
-    changeSetting(profile, 'platform_toolsets.cli', on ? [...others, ...known] : others)
+    const others = ((setting(profile, key) as string[]) ?? Object.keys(TOOLSETS)).filter(
+      (name) => !known.includes(name),
+    )
+    changeSetting(profile, key, on ? [...others, ...known] : others)
     const unknown = args.filter((name) => !known.includes(name)).map((name) => `✗ Unknown toolset '${name}'`)
     return [...unknown, known.length ? `✓ ${on ? 'Enabled' : 'Disabled'}: ${known.join(', ')}` : ''].join('\n')
   }
 
 /** By their first one or two words. */
 export const standardCommands: Record<string, CliCommand> = {
+  ...profileCommands,
   '--version': (_, { hermes }) => `Hermes Agent v${hermes.kind.version}`,
   'profile list': listProfiles,
 

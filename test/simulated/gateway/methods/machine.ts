@@ -1,4 +1,5 @@
 import { homeOf, setting } from '../profile'
+import { lookInHome, mcpMethods } from '../profile-commands'
 import { dangerIn } from '../turn/tools'
 import { type Methods, RpcError } from '../wire'
 
@@ -18,6 +19,8 @@ export interface Provider {
 const NO_IMAGE_BACKEND = 'No image generation backend configured (run `hermes tools` to enable one).'
 
 export const machineMethods = {
+  ...mcpMethods,
+
   'model.options': (_, { hermes, backend }) => {
     const provider = setting(backend.profile, 'model.provider')
     const providers = hermes.providers.map((it) => ({
@@ -41,7 +44,8 @@ export const machineMethods = {
     if (!command) throw new RpcError(4004, 'empty command')
     const danger = dangerIn(command)
     if (danger) throw new RpcError(4005, `blocked: ${danger}. Use the agent for dangerous commands.`)
-    const { stdout = '', stderr = '', code = 0 } = await caller.hermes.shell(command, caller)
+    const result = lookInHome(caller.hermes, command) ?? (await caller.hermes.shell(command, caller))
+    const { stdout = '', stderr = '', code = 0 }: Awaited<ReturnType<typeof caller.hermes.shell>> = result
     return { stdout: stdout.slice(-4000), stderr: stderr.slice(-2000), code }
   },
 

@@ -1,0 +1,72 @@
+import * as v from 'valibot'
+import type { Connection } from './connection'
+import { homeOfBackend } from './placement'
+import { call, text } from './rpc'
+import { ifNotSet } from './setup'
+
+/** Each lets its holder speak as the original on a messaging service, and only one profile can listen with it. */
+const TOKENS = ['TELEGRAM_BOT_TOKEN', 'DISCORD_BOT_TOKEN', 'SLACK_BOT_TOKEN', 'SLACK_APP_TOKEN']
+/** The part of a persona that `/personality` keeps in config.yaml. */
+const PERSONA = ['agent.system_prompt', 'display.personality']
+const END = 'checked'
+
+/** Runs commands in the Hermes home. They are made of Muster's own words and profile names, which need no quoting. */
+async function inHome({ profiles }: Connection, commands: (posix: boolean) => string[]): Promise<string[]> {
+  const home = await homeOfBackend(profiles.launch)
+  const posix = home.startsWith('/')
+  const steps = [...commands(posix), `echo ${END}`]
+  const command = posix
+    ? `cd '${home.replaceAll("'", `'\\''`)}' && { ${steps.join('; ')}; }`
+    : `cd /d "${home}" && (${steps.map((step) => `(${step.replace(/(?<! )\//g, '\\')})`).join(' & ')})`
+  const { stdout, stderr } = await call(
+    profiles.launch,
+    'shell.exec',
+    { command },
+    v.object({ stdout: text, stderr: text }),
+  )
+  const lines = stdout.trim().split(/\s*\n/)
+  if (lines.pop() !== END) throw new Error(stderr.trim() || 'Hermes could not look in its folder.')
+  return lines
+}
+
+function pathOf(profile: string, file: string): string {
+  if (!/^[\w-]+$/.test(profile)) throw new Error(`${profile} is not a profile name.`)
+  return profile === 'default' ? file : `profiles/${profile}/${file}`
+}
+
+/** Takes the original's messaging tokens, and optionally its personality, off a clone. Only names leave the gateway. */
+export async function dropInherited(connection: Connection, profile: string, persona: boolean): Promise<void> {
+  const keys = persona ? [...TOKENS, ...PERSONA] : TOKENS
+  // Each run of the CLI takes a second, so it is asked only about the keys that are there.
+  const found = await inHome(connection, (posix) =>
+    keys.map((key) => {
+      const [, setting] = key.split('.')
+      const [pattern, file] = setting ? [`^  ${setting}: .[^']`, 'config.yaml'] : [`^[export ]*${key} *=.`, '.env']
+      const path = pathOf(profile, file)
+      return `${posix ? `grep -q "${pattern}" ${path}` : `findstr /r /c:"${pattern}" ${path} >nul`} && echo ${key}`
+    }),
+  )
+  const { profiles } = connection
+  for (const key of keys.filter((key) => found.includes(key))) {
+    await profiles.writing(profile, () => profiles.cli(profile, 'config', 'unset', key).catch(ifNotSet))
+  }
+}
+
+export function eraseMemory({ profiles }: Connection, profile: string): Promise<unknown> {
+  return profiles.cli(profile, 'memory', 'reset', '--yes')
+}
+
+/** Skills that the user made, installed or changed stay. */
+export function dropBundledSkills({ profiles }: Connection, profile: string): Promise<unknown> {
+  return profiles.cli(profile, 'skills', 'opt-out', '--remove', '--yes')
+}
+
+/** For each profile, a text that changes when its picture does. The gateway keeps 4,000 characters: 30 profiles fit. */
+export async function pictureStamps(connection: Connection, profiles: string[]): Promise<string[]> {
+  const paths = profiles.map((profile) => pathOf(profile, 'assets/avatar.'))
+  const files = paths.map((path) => `${path}*`).join(' ')
+  const lines = await inHome(connection, (posix) => [
+    posix ? `cksum ${files}` : `for %f in (${files}) do @echo %~zf %~tf %f`,
+  ])
+  return paths.map((path) => lines.find((line) => line.replaceAll('\\', '/').includes(` ${path}`)) ?? '')
+}
