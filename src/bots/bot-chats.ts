@@ -84,10 +84,11 @@ export class BotChats {
       const connection = this.roster.connectionOf(bot)
       const old = await this.find(bot)
       // Whoever asks for the chat meanwhile gets the new one.
-      await this.lookups.run(bot.id, async () => {
+      const fresh = await this.lookups.run(bot.id, async () => {
         await connection.windows.exclusively(`chat ${bot.id}`, () => retireBotChat(connection, bot.profile, old.id))
         return this.lookUp(this.roster.byId.peek().get(bot.id) ?? bot, old.messages > 0 ? old.id : undefined)
       })
+      if (fresh.messages > 0) throw new Error('Hermes gave a chat that is not empty. Try again.')
       this.latest = {}
       await this.open(bot)
     })
@@ -108,7 +109,6 @@ export class BotChats {
     const chat = await connection.windows.exclusively(`chat ${bot.id}`, () =>
       findOrCreateBotChat(connection, profile, retired ? undefined : pin),
     )
-    if (chat.id === retired) throw new Error('Hermes keeps giving the same chat.')
     const isNew = chat.id !== bot.chat?.id
     if (isNew) machine?.setChat(profile, { title: BOT_CHAT, preview: '', at: 0, ...chat })
     const preview = (): unknown => isNew && chat.messages > 0 && machine?.refresh()

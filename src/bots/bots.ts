@@ -6,6 +6,7 @@ import type { MenuItem } from '../ui/overlays'
 import { Activity } from './activity'
 import type { Bot, BotId } from './bot'
 import { BotChats } from './bot-chats'
+import { Marks } from './marks'
 import { type Group, Roster } from './roster'
 
 export const PANE = 'bots'
@@ -31,6 +32,7 @@ export class Bots {
   readonly roster: Roster
   readonly chats: BotChats
   readonly activity: Activity
+  readonly marks: Marks
   readonly extensions = signal<readonly PaneExtension[]>([])
   /** Fires once a bot's profile has been deleted. */
   readonly deleted = new Emitter<BotId>()
@@ -40,6 +42,11 @@ export class Bots {
     this.roster = lifetime.own(new Roster(connections, desktop.registry, database, clock))
     this.chats = new BotChats(this.roster, desktop, lifetime)
     this.activity = lifetime.own(new Activity(this.roster, desktop, clock))
+    this.marks = new Marks(services, this.roster, this.chats, this.activity)
+    this.deleted.on((id) => {
+      this.marks.forget(id)
+      this.chats.mark(id)
+    })
     this.roster.pollWhile(desktop.surfaces.paneVisible(PANE))
   }
 

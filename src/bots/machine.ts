@@ -4,6 +4,7 @@ import { sameData } from '../core/data'
 import { logFailure, messageOf } from '../core/errors'
 import type { Dispose } from '../core/lifetime'
 import { freshRuns } from '../core/queue'
+import { glanceForBotChat } from '../gateway/bot-chat'
 import type { Connection } from '../gateway/connection'
 import { bareProfile, type ChatSummary, type Profile, ProfileSchema } from '../gateway/profile'
 import { isTransportFailure } from '../gateway/rpc'
@@ -12,6 +13,11 @@ import type { Records } from '../storage/records'
 import { readMeta } from './meta'
 
 export const ROSTER_FORMAT: Format<Profile[]> = { name: 'roster', version: 1, schema: v.array(ProfileSchema) }
+
+/** How many bots without a known chat are looked into after one listing. */
+const GLANCES = 10
+/** How long a message seen live outranks a listing that does not have it yet. */
+const STORING_MS = 20_000
 
 export type MachineState =
   | { is: 'loading' | 'ready' }
@@ -29,6 +35,7 @@ export class Machine {
   readonly dispose: Dispose
   /** Counts Muster's own changes, so that a list that was asked for before one cannot undo it on screen. */
   private changes = 0
+  private readonly glanced = new Set<string>()
 
   constructor(
     readonly connection: Connection,
@@ -52,7 +59,8 @@ export class Machine {
       // The quick list gets rows on screen, and brings the pins that the full one needs.
       if (!this.profiles.peek()) this.show(await connection.profiles.list())
       await this.listWithChats()
-      this.state.value = { is: 'ready' }
+      if (this.state.peek().is !== 'ready') this.state.value = { is: 'ready' }
+      await this.findUnpinnedChats()
     } catch (error) {
       connection.forgetKind()
       this.state.value = { is: isTransportFailure(error) ? 'offline' : 'failed', reason: messageOf(error) }
@@ -89,6 +97,24 @@ export class Machine {
     if (unasked && attempts > 0) await this.listWithChats(attempts - 1)
   }
 
+  /** Hermes 0.20.4 lists a hidden chat only by its id, and a chat that a teammate began has no pin. */
+  private async findUnpinnedChats(): Promise<void> {
+    const unknown = (this.profiles.peek() ?? []).filter(
+      (row) => row.chat === null && !row.chatByTitle && !this.glanced.has(row.name) && !isPinnedOrHidden(row),
+    )
+    let found = false
+    for (const { name } of unknown.slice(0, GLANCES)) {
+      this.glanced.add(name)
+      const chat = await glanceForBotChat(this.connection, name).catch(logFailure(`Could not look into ${name}`))
+      // This list previews a chat's first message, and the row shows its last.
+      if (chat && !this.profiles.peek()?.find((row) => row.name === name)?.chat) {
+        this.setChat(name, { ...chat, preview: '' })
+        found = true
+      }
+    }
+    if (found) await this.listWithChats()
+  }
+
   private async listNames(): Promise<void> {
     const known = new Map(this.profiles.peek()?.map((profile) => [profile.name, profile]))
     const names = (await this.connection.transport.profileNames()) ?? [...new Set(['default', ...known.keys()])]
@@ -104,12 +130,18 @@ export class Machine {
     const known = new Map(before?.map((profile) => [profile.name, profile]))
     const profiles = listed.map((row) => {
       const old = known.get(row.name)
-      const merged = old && row.chat === undefined ? { ...row, ...chatsOf(old) } : row
+      const merged =
+        old && (row.chat === undefined || this.isAhead(old.chat, row.chat)) ? { ...row, ...chatsOf(old) } : row
       return old && sameData(old, merged) ? old : merged
     })
     if (before?.length === profiles.length && profiles.every((profile, at) => profile === before[at])) return
     this.profiles.value = profiles
     this.cache.put(this.connection.id, profiles).catch(logFailure('Could not store the roster'))
+  }
+
+  private isAhead(shown: Profile['chat'], listed: Profile['chat']): boolean {
+    if (!shown || shown.id !== listed?.id) return false
+    return shown.messages > listed.messages && Math.abs(this.connection.clock.now() - shown.at) < STORING_MS
   }
 
   private async restore(): Promise<void> {
@@ -121,6 +153,11 @@ const chatsOf = ({ chat, chatByTitle, latest }: Profile): Partial<Profile> => ({
 
 function pinOf(profile: Profile): string | undefined {
   return readMeta(profile.meta).shared.chat ?? undefined
+}
+
+function isPinnedOrHidden(profile: Profile): boolean {
+  const { chat, hidden } = readMeta(profile.meta).shared
+  return Boolean(chat || hidden)
 }
 
 function pinsOf(profiles: readonly Profile[]): Record<string, string> {

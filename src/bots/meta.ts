@@ -35,8 +35,8 @@ const OwnMeta = v.object({
   name: field(v.string()),
   /** Null says "no group", whatever Bot Mode has; absent follows Bot Mode. */
   group: field(v.object({ id: v.string(), name: v.string() })),
-  /** Its place when the roster is ordered by hand. */
-  order: field(v.number()),
+  /** Its place when the roster is ordered by hand. Places sort as text. */
+  order: field(v.string()),
   /** The slug of the pet beside its face. */
   pet: field(v.string()),
   /** When Muster last changed its picture. The gateway gives a picture no revision. */

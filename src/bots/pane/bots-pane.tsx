@@ -1,58 +1,111 @@
-import { IconButton } from '../../ui/button'
-import { Notice, Placeholder } from '../../ui/notice'
-import type { Bot } from '../bot'
-import type { Bots } from '../bots'
+import { useComputed } from '@preact/signals'
+import { useLayoutEffect, useRef } from 'preact/hooks'
+import { plural } from '../../core/text'
+import { Button, IconButton } from '../../ui/button'
+import { TextInput } from '../../ui/field'
+import { isComposing } from '../../ui/keys'
+import { Placeholder } from '../../ui/notice'
 import { showNewAgent } from '../profile/new-agent-dialog'
-import { BotRow } from './bot-row'
-import { MachineNotice } from './machine-notice'
+import { ActiveNow } from './active-now'
+import { paneMenu } from './menus'
+import { Notices } from './notices'
+import type { PaneModel } from './pane-model'
+import { RosterList } from './roster-list'
 import './bots-pane.css'
 
-export function BotsPane({ bots }: { bots: Bots }) {
-  const { roster } = bots
-  const all = roster.bots.value
-  const machines = roster.machines.value
-  const extensions = bots.extensions.value
-  const problem = bots.services.desktop.registry.problem.value
-  const loading = all.length === 0 && !problem && machines.every((machine) => machine.state.value.is === 'loading')
-  const rows = (list: readonly Bot[]) => (
-    <ul>
-      {list.map((bot) => (
-        <BotRow key={bot.id} bots={bots} bot={bot} />
-      ))}
-    </ul>
-  )
+const SEARCH = 'Search bots and rooms'
+
+export function BotsPane({ pane }: { pane: PaneModel }) {
+  const { bots } = pane
+  const body = useRef<HTMLDivElement>(null)
+  const search = pane.search.value
+  const filter = pane.filter.value
+  // Looking at the scroll position would lay the page out, so it is set only when the list has been scrolled.
+  const scrolled = useRef(false)
+  useLayoutEffect(() => {
+    if (scrolled.current) body.current?.scrollTo(0, 0)
+    scrolled.current = false
+  }, [search, filter])
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (isComposing(event)) return
+    const first = pane.items.peek().find((item) => item.bot)?.bot
+    if (event.key === 'ArrowDown') body.current?.querySelector('button')?.focus()
+    else if (event.key === 'Enter' && search && first) void bots.chats.open(first)
+    else if (event.key === 'Escape' && pane.typed.peek()) pane.typed.value = ''
+    else return
+    event.preventDefault()
+    event.stopPropagation()
+  }
   return (
     <>
       <div class="mu-pane-head mu-row">
-        <h2 class="mu-label mu-grow">Bots</h2>
+        <TextInput
+          aria-label={SEARCH}
+          placeholder={SEARCH}
+          value={pane.typed.value}
+          onValue={(text) => (pane.typed.value = text)}
+          onKeyDown={onKeyDown}
+        />
         <IconButton icon="add" label="New Agent" onClick={() => showNewAgent(bots)} />
+        <IconButton
+          icon="ellipsis"
+          label="Filter, order and more"
+          onClick={(event) => bots.services.overlays.menu(event.currentTarget, paneMenu(pane))}
+        />
       </div>
-      <div class="mu-pane-body">
-        {problem && (
-          <Notice tone="error" action={{ label: 'Retry', run: () => void roster.refresh() }}>
-            {problem}
-          </Notice>
-        )}
-        {machines.map((machine) => (
-          <MachineNotice key={machine} machine={machine} />
-        ))}
-        {loading && (
-          <Placeholder icon="loading" title="Loading your bots">
-            They appear as soon as Hermes has started.
-          </Placeholder>
-        )}
-        {rows(all.filter((bot) => !bot.group))}
-        {roster.groups.value.map((group) => (
-          <section key={group.id} aria-label={group.name}>
-            <div class="mu-group-head mu-row">
-              <h3 class="mu-label mu-clip mu-grow">{group.name}</h3>
-              {extensions.map(({ GroupActions }) => GroupActions && <GroupActions key={GroupActions} group={group} />)}
-            </div>
-            {rows(group.bots)}
-          </section>
-        ))}
-        {extensions.map(({ Section }) => Section && <Section key={Section} search="" />)}
-        {all.length === 1 && (
+      <Notices pane={pane} />
+      {filter ? (
+        <div class="mu-active">
+          <Button icon="close" title="Show everything" onClick={() => (pane.filter.value = undefined)}>
+            Showing: {filter.label}
+          </Button>
+        </div>
+      ) : (
+        <ActiveNow pane={pane} />
+      )}
+      <div ref={body} class="mu-pane-body" onScroll={() => (scrolled.current = true)}>
+        {(!filter || filter === pane.filters.rooms) &&
+          bots.extensions.value.map(({ Section }) => Section && <Section key={Section} search={search} />)}
+        <RosterList pane={pane} />
+        <ListEnd pane={pane} />
+      </div>
+    </>
+  )
+}
+
+/** Says why the list is empty or short, and what to do next. */
+function ListEnd({ pane }: { pane: PaneModel }) {
+  const { bots, filters } = pane
+  const { roster, extensions, services } = bots
+  const count = roster.bots.value.length
+  const hidden = useComputed(() => roster.bots.value.filter(filters.hidden.keeps).length).value
+  if (count === 0) {
+    const isLoading = roster.machines.value.every((machine) => machine.state.value.is === 'loading')
+    return isLoading && !services.desktop.registry.problem.value ? (
+      <Placeholder icon="loading" title="Loading your bots">
+        They appear as soon as Hermes has started.
+      </Placeholder>
+    ) : null
+  }
+  if (pane.narrowed.value) {
+    const clear = (): void => {
+      pane.typed.value = ''
+      pane.filter.value = undefined
+    }
+    return pane.items.value.length === 0 && pane.filter.value !== filters.rooms ? (
+      <Placeholder icon="search" title="No bot matches" action={{ label: 'Show everything', run: clear }} />
+    ) : null
+  }
+  return (
+    <>
+      {hidden > 0 && (
+        <Button kind="quiet" icon="eye-closed" onClick={() => (pane.filter.value = filters.hidden)}>
+          {plural(hidden, 'hidden bot')}
+        </Button>
+      )}
+      {count === 1 && (
+        <>
           <Placeholder
             icon="person-add"
             title="Build your team"
@@ -60,9 +113,9 @@ export function BotsPane({ bots }: { bots: Bots }) {
           >
             Each bot has its own chat, face and memory.
           </Placeholder>
-        )}
-        {all.length === 1 && extensions.map(({ Welcome }) => Welcome && <Welcome key={Welcome} />)}
-      </div>
+          {extensions.value.map(({ Welcome }) => Welcome && <Welcome key={Welcome} />)}
+        </>
+      )}
     </>
   )
 }

@@ -1,0 +1,91 @@
+import { useSignal } from '@preact/signals'
+import { useEffect } from 'preact/hooks'
+import { fold } from '../../core/text'
+import { listConversations } from '../../gateway/bot-chat'
+import type { ChatSummary } from '../../gateway/profile'
+import { useAction } from '../../ui/action'
+import { Button } from '../../ui/button'
+import { Notice, Placeholder } from '../../ui/notice'
+import { Age } from '../../ui/time'
+import type { Bot } from '../bot'
+import { BotFace } from '../bot-face'
+import type { Bots } from '../bots'
+import { handleOf } from '../mention-names'
+import { inOrder } from '../order'
+import { plainPreview } from '../preview'
+import { matches } from './pane-model'
+import { Picker } from './picker'
+
+export function startFresh({ chats, services: { desktop } }: Bots, bot: Bot): void {
+  const message = `${bot.title} has a fresh chat. Earlier ones are in its menu, under Sessions.`
+  chats
+    .startFresh(bot)
+    .then(() => desktop.toast({ kind: 'success', message }), desktop.reportFailure(`${bot.title} did not start fresh`))
+}
+
+export function showGoToBot(bots: Bots): void {
+  const all = inOrder(bots.roster.bots.peek(), false)
+  const find = (words: string[]): Bot[] => {
+    const named = (bot: Bot): number => Number(fold(bot.title).startsWith(words.join(' ')))
+    return all.filter((bot) => matches(bot, words)).sort((a, b) => named(b) - named(a))
+  }
+  const row = (bot: Bot) => (
+    <>
+      <BotFace key={bot.id} bots={bots} id={bot.id} size={20} />
+      <span class="mu-clip mu-grow">{bot.title}</span>
+      <span class="mu-clip mu-muted">{[`@${handleOf(bot)}`, bot.machine].filter(Boolean).join(' · ')}</span>
+    </>
+  )
+  const pick = (bot: Bot): void => void bots.chats.open(bot)
+  bots.services.overlays.dialog((close) => (
+    <Picker title="Go to bot" label="Find a bot" find={find} row={row} pick={pick} close={close} />
+  ))
+}
+
+export function showSessions(bots: Bots, bot: Bot): void {
+  bots.services.overlays.dialog((close) => <Sessions bots={bots} bot={bot} close={close} />)
+}
+
+function Sessions({ bots, bot, close }: { bots: Bots; bot: Bot; close(): void }) {
+  const chats = useSignal<ChatSummary[] | undefined>(undefined)
+  const loading = useAction(async () => {
+    chats.value = await listConversations(bots.roster.connectionOf(bot), bot.profile)
+  })
+  useEffect(() => loading.run(), [])
+  const instead = loading.error ? (
+    <Notice tone="error" action={{ label: 'Retry', run: loading.run }}>
+      Could not list the sessions: {loading.error}
+    </Notice>
+  ) : chats.value ? (
+    chats.value.length === 0 && <Placeholder icon="comment" title="No sessions yet" />
+  ) : (
+    <Placeholder icon="loading" title="Loading sessions" />
+  )
+  const newChat = (): void => {
+    close()
+    void bots.chats.newChat(bot)
+  }
+  const find = (words: string[]): ChatSummary[] =>
+    chats.value?.filter(({ title, preview }) => words.every((word) => fold(`${title} ${preview}`).includes(word))) ?? []
+  const row = ({ title, preview, at }: ChatSummary) => (
+    <>
+      <span class="mu-grow">
+        <span class="mu-bot-title mu-clip">{title || 'Untitled'}</span>
+        <span class="mu-bot-preview mu-clip">{plainPreview(preview)}</span>
+      </span>
+      <Age at={at} />
+    </>
+  )
+  return (
+    <Picker
+      title={`Sessions of ${bot.title}`}
+      label="Filter sessions"
+      find={find}
+      row={row}
+      pick={({ id, messages }) => void bots.chats.openConversation(bot, id, messages)}
+      close={close}
+      instead={instead}
+      footer={<Button onClick={newChat}>New chat</Button>}
+    />
+  )
+}
