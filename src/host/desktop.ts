@@ -30,7 +30,7 @@ export class Desktop {
   readonly host: Host
 
   constructor(
-    sdk: Sdk,
+    readonly sdk: Sdk,
     readonly context: PluginContext,
     clock: Clock,
   ) {

@@ -3,7 +3,7 @@ import { type Clock, sleep } from '../core/clock'
 import { Emitter, Lifetime } from '../core/lifetime'
 import type { GatewayEvent, Params, Socket, Transport } from '../gateway/transport'
 import type { Front } from './front'
-import { KeptGateway } from './kept-gateway'
+import { KeptGateways } from './kept-gateways'
 import { RoutedSocket } from './routed-socket'
 import type { Host, Route } from './sdk'
 
@@ -28,7 +28,7 @@ export class DesktopTransport implements Transport {
   private readonly reconnects = new Emitter<void>()
   readonly onEvent = this.events.on
   readonly onReconnect = this.reconnects.on
-  private readonly kept = this.lifetime.own(new KeptGateway(this.reconnects.emit))
+  private readonly kept = this.lifetime.own(new KeptGateways(this.reconnects.emit))
   private readonly routed = new Map<string, RoutedSocket>()
   private readonly awake = new Set<string>()
 
@@ -42,7 +42,9 @@ export class DesktopTransport implements Transport {
     this.id = source.id
     // Dialling these starts a Hermes, over SSH or on this computer.
     this.dormant.value = !source.primary && (source.kind === 'ssh' || source.kind === 'local')
-    this.reachable = computed(() => this.kept.open.value || !this.inFront() || front.socketState.value === 'open')
+    this.reachable = computed(
+      () => this.kept.open.value.includes(this.launchProfile) || !this.inFront() || front.socketState.value === 'open',
+    )
     this.lifetime.add(
       host.onEvent('*', (event) => {
         if ((event.connectionId || front.primaryId.peek()) !== this.id) return
@@ -67,35 +69,29 @@ export class DesktopTransport implements Transport {
   readonly main: Socket = this.guarded({
     request: async (method, params, timeoutMs) => {
       await this.frontSocketReady()
-      return (
-        this.kept.request(method, params, timeoutMs) ??
-        (this.isFrontSocket() ? this.host : this.routedTo(this.launchProfile)).request(method, params, timeoutMs)
-      )
+      const launch = this.launchProfile
+      const socket = this.kept.use(launch) ?? (this.isFrontSocket() ? this.host : this.routedTo(launch))
+      return socket.request(method, params, timeoutMs)
     },
     hold: () => () => {},
-    steady: () => this.kept.usable(),
-  })
-
-  private readonly launch: Socket = this.guarded({
-    request: async (method, params, timeoutMs) => {
-      if (!this.kept.usable()) {
-        await this.frontSocketReady()
-        this.keepFrontGateway()
-        await this.kept.checked
-      }
-      return (
-        this.kept.request(method, params, timeoutMs) ??
-        this.routedTo(this.launchProfile).request(method, params, timeoutMs)
-      )
-    },
-    hold: () => (this.kept.usable() ? () => {} : this.routedTo(this.launchProfile).hold()),
-    steady: () => this.kept.usable() || this.routedTo(this.launchProfile).steady(),
+    steady: () => this.kept.has(this.launchProfile),
   })
 
   backend(profile: string): Socket | undefined {
     if (!this.host.requestProfile) return undefined
     this.dormant.value = false
-    return profile === this.launchProfile ? this.launch : this.guarded(this.routedTo(profile))
+    return this.guarded({
+      request: async (method, params, timeoutMs) => {
+        if (!this.kept.has(profile)) {
+          await this.frontSocketReady()
+          this.keepFrontGateway()
+          await this.kept.checked
+        }
+        return (this.kept.use(profile) ?? this.routedTo(profile)).request(method, params, timeoutMs)
+      },
+      hold: () => (this.kept.has(profile) ? () => {} : this.routedTo(profile).hold()),
+      steady: () => this.kept.has(profile) || this.routedTo(profile).steady(),
+    })
   }
 
   route(profile: string): Route {

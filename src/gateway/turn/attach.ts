@@ -4,6 +4,8 @@ import type { TurnFile } from './types'
 
 const IMAGE = /^image\/(png|jpeg|gif|webp|bmp)$/
 
+const Staged = v.object({ path: v.string() })
+
 export interface Attached {
   images: { path: string; mime: string }[]
   /** Lines to add to the prompt, by which the bot finds the other files. */
@@ -13,13 +15,16 @@ export interface Attached {
 /** Uploads a prompt's files to the session. */
 export async function attach(session: Session, files: TurnFile[]): Promise<Attached> {
   const attached: Attached = { images: [], references: '' }
-  for (const { name, mime, base64 } of files) {
+  for (const { name, mime, base64, path } of files) {
     if (IMAGE.test(mime)) {
-      const image = { content_base64: base64, filename: name }
-      const { path } = await session.call('image.attach_bytes', image, v.object({ path: v.string() }))
-      attached.images.push({ path, mime })
+      const staged = await (path
+        ? session.call('image.attach', { path }, Staged)
+        : session.call('image.attach_bytes', { content_base64: base64, filename: name }, Staged))
+      attached.images.push({ path: staged.path, mime })
     } else {
-      const file = { name, data_url: `data:${mime || 'application/octet-stream'};base64,${base64}` }
+      const file = path
+        ? { name, path }
+        : { name, data_url: `data:${mime || 'application/octet-stream'};base64,${base64}` }
       const { ref_text } = await session.call('file.attach', file, v.object({ ref_text: v.string() }))
       attached.references += `\n${ref_text}`
     }

@@ -23,7 +23,10 @@ export interface ToolStep {
 export interface TurnFile {
   name: string
   mime: string
+  /** Empty for a file that is given by `path`. */
   base64: string
+  /** Where it already is on the gateway's disk. */
+  path?: string
 }
 
 export type ApprovalChoice = 'once' | 'session' | 'always' | 'deny'
