@@ -1,39 +1,96 @@
 import { useSignal } from '@preact/signals'
-import { useEffect } from 'preact/hooks'
-import { useAction } from '../../ui/action'
-import { Button } from '../../ui/button'
-import { TextArea } from '../../ui/field'
-import { Markdown } from '../../ui/markdown'
-import { withoutPossiblePass } from '../engine/pass'
-import type { Room } from '../room'
+import { Notice } from '../../ui/notice'
+import { pauseText } from '../wording'
+import { attachFiles, Composer } from './composer'
+import { FindBar, openFind } from './find-bar'
+import { Header } from './header'
+import { Log } from './log'
+import type { OpenRoom } from './open-room'
+import './room-view.css'
 
-export function RoomView({ room }: { room: Room }) {
-  const draft = useSignal('')
-  const { openLink } = room.services.desktop
-  const send = useAction(() => room.send({ text: draft.value }).then(() => (draft.value = '')))
-  useEffect(() => {
-    void room.log.showEarlier()
-    return () => room.log.hide()
-  }, [room])
+export function RoomView({ view }: { view: OpenRoom }) {
+  const { room } = view
+  const dropping = useSignal(false)
+  const onDrag = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes('Files')) return
+    event.preventDefault()
+    event.stopPropagation()
+    dropping.value = event.type === 'dragover'
+    if (event.type === 'drop') view.attempt(attachFiles(view, [...event.dataTransfer.files]))
+  }
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'f' || !(event.ctrlKey || event.metaKey)) return
+    event.preventDefault()
+    openFind(view)
+  }
   return (
-    <div class="mu-stack">
-      <div role="log">
-        {room.log.entries.value.map((entry) =>
-          entry.kind === 'user' || entry.kind === 'turn' ? (
-            <article key={entry.seq}>
-              {room.authorOf(entry)} {entry.kind === 'turn' && [entry.outcome, entry.reason]}
-              <Markdown text={entry.text} onLink={openLink} />
-            </article>
-          ) : null,
-        )}
-        {Object.entries(room.turns.progress.value).map(([id, progress]) => (
-          <Markdown key={id} streaming text={withoutPossiblePass(progress?.text ?? '')} onLink={openLink} />
-        ))}
+    // It takes the focus from a click on its text, so that the keys pressed next are known to be meant for the room.
+    <section
+      class="mu-room"
+      aria-label="Room"
+      tabIndex={-1}
+      data-room={room.id}
+      data-dropping={dropping}
+      onDragOver={onDrag}
+      onDragLeave={onDrag}
+      onDrop={onDrag}
+      onKeyDown={onKeyDown}
+    >
+      <Header view={view} />
+      {view.query.value !== undefined && <FindBar view={view} />}
+      {view.ui.rooms.extensions.value.map(({ AboveLog }) => AboveLog && <AboveLog key={AboveLog} room={room} />)}
+      <Log view={view} />
+      <div class="mu-room-foot mu-room-column">
+        <Notices view={view} />
+        <Composer view={view} />
       </div>
-      <TextArea aria-label="Message" value={draft.value} onValue={(text) => (draft.value = text)} />
-      {send.error}
-      <Button onClick={() => send.run()}>Send</Button>
-      {room.running.value && <Button onClick={() => void room.stop()}>Stop</Button>}
-    </div>
+    </section>
+  )
+}
+
+function Notices({ view }: { view: OpenRoom }) {
+  const { room } = view
+  const { paused, waiting } = room.log.state.value
+  const unreadable = room.log.problem.value
+  const heldUp = room.driver.problem.value
+  const problem = view.problem.value
+  const warnings = [view.draft.problem.value, ...Object.values(view.ui.rooms.definitions.problems.value)]
+  const pause = room.log.entries.value.findLast((entry) => entry.kind === 'paused')
+  return (
+    <>
+      {unreadable && (
+        <Notice
+          tone="error"
+          action={{ label: 'Retry', run: () => view.attempt(room.log.reload().then(() => view.goTo())) }}
+        >
+          Could not read this room: {unreadable}
+        </Notice>
+      )}
+      {heldUp && <Notice tone="error">The room is held up, and goes on once this is put right: {heldUp}</Notice>}
+      {problem && problem !== unreadable && (
+        <Notice tone="error" onDismiss={() => (view.problem.value = undefined)}>
+          {problem}
+        </Notice>
+      )}
+      {warnings.filter(Boolean).map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+      {paused && (
+        <Notice
+          tone="info"
+          action={{ label: 'Continue', run: () => view.press(room.continue()) }}
+          onDismiss={() => view.press(room.stop())}
+        >
+          {pauseText(
+            room,
+            paused,
+            pause?.allowed ?? room.definition.value.limits[paused] ?? 0,
+            waiting.map(({ bot }) => bot),
+          )}
+        </Notice>
+      )}
+    </>
   )
 }

@@ -1,0 +1,106 @@
+import { computed, effect } from '@preact/signals'
+import type { BotId } from '../bots/bot'
+import { clip, oneLine } from '../core/text'
+import type { Answer, UserRequest } from '../gateway/turn/types'
+import type { Inbox, InboxItem } from '../inbox/inbox'
+import { isMessage, type Logged } from './engine/entries'
+import { isRunning } from './engine/state'
+import type { Room } from './room'
+import type { Rooms } from './rooms'
+import { eventText } from './wording'
+
+type Open = (room: Room, seq?: number) => void
+
+/** Lists what each room needs from the user, and records each run that ends. */
+export function feedInbox(rooms: Rooms, inbox: Inbox, open: Open): void {
+  const { clock, lifetime } = rooms.bots.services
+  let items: InboxItem[] = []
+  inbox.addSource(
+    computed(() => {
+      const since = (id: string): number => items.find((item) => item.id === id)?.at ?? clock.now()
+      const next = rooms.all.value.flatMap((room) => itemsOf(room, open, since))
+      // This runs for every streamed word, and the inbox should not.
+      if (JSON.stringify(next) !== JSON.stringify(items)) items = next
+      return items
+    }),
+  )
+  lifetime.add(
+    effect(() => {
+      const stops = rooms.all.value.map((room) => room.log.appended.on((entry) => recordEnd(room, entry, inbox)))
+      return () => stops.forEach((stop) => void stop())
+    }),
+  )
+}
+
+/** Answers a request from inside its room. The inbox records the approvals that it answers itself. */
+export async function answerInRoom(
+  room: Room,
+  inbox: Inbox,
+  work: { id: string; bot: BotId },
+  request: UserRequest,
+  answer: Answer,
+): Promise<void> {
+  await room.turns.answer(work.id, request.id, answer)
+  if (request.kind !== 'approval') return
+  const text = `${answer[0] === 'deny' ? 'Denied' : 'Approved'}: ${clip(oneLine(request.command), 200)}`
+  inbox.record({ ...placeOf(room), id: room.services.newId(), kind: 'approval', bot: work.bot, text })
+}
+
+function placeOf(room: Room) {
+  return { place: room.definition.peek().name, at: room.services.clock.now(), link: { room: room.id } }
+}
+
+function recordEnd(room: Room, entry: Logged, inbox: Inbox): void {
+  const state = room.log.state.peek()
+  const { latest } = state
+  const ends = entry.kind === 'paused' || (entry.kind === 'turn' && entry.outcome !== 'stopped')
+  if (!ends || isRunning(state) || !latest) return
+  const silence = state.troubles.length > 0 ? 'Nobody could answer.' : 'Nobody had anything to add.'
+  const text = eventText(room, entry) ?? (latest.bot ? latest.text : silence)
+  inbox.record({ ...placeOf(room), id: `room ${room.id} ${entry.seq}`, kind: 'room', bot: latest.bot, text })
+}
+
+function itemsOf(room: Room, open: Open, since: (id: string) => number): InboxItem[] {
+  const { working, troubles, asked } = room.log.state.value
+  const place = room.definition.value.name
+  const items = working.flatMap(({ id: turn, bot }) =>
+    (room.turns.progress.value[turn]?.requests ?? []).map((request): InboxItem => {
+      const id = `request ${turn} ${request.id}`
+      const answer = (given: Answer): Promise<void> => room.turns.answer(turn, request.id, given)
+      const text = summaryOf(request)
+      return {
+        id,
+        kind: 'request',
+        bot,
+        place,
+        text,
+        at: since(id),
+        open: () => open(room),
+        request: { request, answer },
+      }
+    }),
+  )
+  const about = ({ seq, at, bot, text }: NonNullable<typeof asked>) => {
+    return { id: `room ${room.id} ${seq}`, bot, place, text, at, open: () => open(room, seq) }
+  }
+  for (const trouble of troubles) {
+    const actions = [
+      { label: 'Retry', run: () => room.retry(trouble.bot) },
+      { label: trouble.outcome === 'failed' ? 'Dismiss' : 'Discard', run: () => room.dismiss(trouble.bot) },
+    ]
+    items.push({ ...about(trouble), kind: 'failed-turn', actions })
+  }
+  if (asked) {
+    const send = async (text: string): Promise<void> =>
+      room.send({ text, quote: (await room.log.journal.read(asked.seq - 1, asked.seq)).find(isMessage) })
+    const actions = [{ label: 'Dismiss', run: () => room.dismiss() }]
+    items.push({ ...about(asked), kind: 'mention', reply: { label: 'Reply', send }, actions })
+  }
+  return items
+}
+
+function summaryOf(request: UserRequest): string {
+  if (request.kind === 'approval') return request.command
+  if (request.kind === 'questions') return request.questions[0]?.text ?? ''
+  return `Needs a ${request.kind}.`
+}

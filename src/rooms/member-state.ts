@@ -1,0 +1,39 @@
+import type { BotId } from '../bots/bot'
+import type { TurnProgress } from '../gateway/turn/types'
+import { withoutPossiblePass } from './engine/pass'
+import type { Work } from './engine/state'
+import type { Room } from './room'
+import { OUTCOME_WORDS } from './wording'
+
+const PHASES = { starting: 'starting', queued: 'busy elsewhere', offline: 'reconnecting', working: 'thinking' }
+
+export function workState(work: Work, progress: TurnProgress | undefined): string {
+  if (work.stopping) return 'stopping'
+  if (progress?.phase !== 'working') return PHASES[progress?.phase ?? 'starting']
+  if (progress.requests.length > 0) return 'needs you'
+  if (progress.tool) return `using ${progress.tool.tool}`
+  return withoutPossiblePass(progress.text) ? 'writing' : 'thinking'
+}
+
+/** In a word or two. Empty for a member who has replied or was not asked. */
+export function memberState(room: Room, id: BotId): string {
+  const { working, waiting, troubles, held } = room.log.state.value
+  const mine = ({ bot }: { bot: BotId }): boolean => bot === id
+  const work = working.find(mine)
+  if (work) return workState(work, room.turns.progress.value[work.id])
+  if (waiting.some(mine)) return 'waiting'
+  const trouble = troubles.find(mine)
+  if (trouble) return OUTCOME_WORDS[trouble.outcome]
+  if (room.definition.value.muted.includes(id)) return 'muted'
+  const last = room.log.entries.value.findLast(
+    (entry) => entry.kind === 'user' || entry.kind === 'topic' || (entry.kind === 'turn' && mine(entry)),
+  )
+  if (last?.kind !== 'turn') return held.includes(id) ? 'stopped' : ''
+  return last.outcome === 'passed' || last.outcome === 'stopped' ? last.outcome : ''
+}
+
+/** Whether the room waits for something that only the user can give. */
+export function needsUser(room: Room): boolean {
+  const { asked, troubles, working } = room.log.state.value
+  return Boolean(asked) || troubles.length > 0 || working.some(({ id }) => room.turns.progress.value[id]?.requests[0])
+}

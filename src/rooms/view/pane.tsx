@@ -1,0 +1,131 @@
+import { useComputed } from '@preact/signals'
+import type { PaneExtension } from '../../bots/bots'
+import type { Group } from '../../bots/roster'
+import { fold } from '../../core/text'
+import { Badge } from '../../ui/badge'
+import { IconButton } from '../../ui/button'
+import { Icon } from '../../ui/icon'
+import { Notice } from '../../ui/notice'
+import { Age } from '../../ui/time'
+import { needsUser } from '../member-state'
+import type { Room } from '../room'
+import { namesOf } from '../wording'
+import { roomMenu } from './menus'
+import { showNewRoom } from './new-room-dialog'
+import type { RoomsUi } from './open-room'
+import { RoomPicture } from './room-picture'
+import './pane.css'
+
+/** What rooms add to the Bots pane. */
+export function paneExtension(ui: RoomsUi): PaneExtension {
+  const disabled = ui.rooms.bots.services.desktop.lacksRooms
+  const icon = 'comment-discussion'
+  return {
+    paneMenu: () => [{ label: 'New room…', icon, disabled, run: () => showNewRoom(ui) }],
+    botMenu: ({ id }) => [{ label: 'New room with…', icon, disabled, run: () => showNewRoom(ui, [id]) }],
+    groupMenu({ id }) {
+      const room = ui.rooms.ofGroup(id)
+      if (!room) return []
+      return [
+        { label: 'Open chat', icon, disabled, run: () => ui.open(room) },
+        { label: 'Room', icon: 'settings-gear', disabled, items: roomMenu(ui, room) },
+      ]
+    },
+    GroupActions: ({ group }) => <OpenChat ui={ui} group={group} />,
+    Section: ({ search }) => <RoomList ui={ui} search={search} />,
+  }
+}
+
+function OpenChat({ ui, group }: { ui: RoomsUi; group: Group }) {
+  const room = ui.rooms.ofGroup(group.id)
+  if (!room) return null
+  const lacking = room.services.desktop.lacksRooms
+  return (
+    <>
+      <Marks key={room} ui={ui} room={room} />
+      <IconButton
+        icon="comment-discussion"
+        label="Open chat"
+        title={lacking ?? `Open the chat of ${group.name}`}
+        disabled={!!lacking}
+        onClick={() => ui.open(room)}
+      />
+    </>
+  )
+}
+
+function Marks({ ui, room }: { ui: RoomsUi; room: Room }) {
+  if (useComputed(() => needsUser(room)).value) return <Badge tone="warning">needs you</Badge>
+  return ui.marks.isUnread(room) ? <span class="mu-room-unread" role="img" aria-label="Unread" /> : null
+}
+
+function RoomList({ ui, search }: { ui: RoomsUi; search: string }) {
+  const { all, bots, definitions } = ui.rooms
+  const lacking = bots.services.desktop.lacksRooms
+  const recency = ({ log, definition }: Room): number => log.state.value.latest?.at ?? definition.value.updatedAt
+  const rank = (room: Room): number => Number(!room.definition.value.pinned)
+  // A group's room is reached from its header until it has been used.
+  const listed = all.value
+    .filter((room) => {
+      const { name, purpose, updatedAt } = room.definition.value
+      return search ? fold(`${name} ${purpose}`).includes(search) : updatedAt > 0
+    })
+    .sort((a, b) => rank(a) - rank(b) || recency(b) - recency(a))
+  const problem = definitions.problems.value['']
+  if (listed.length === 0 && !problem && (search || bots.roster.bots.value.length < 2)) return null
+  return (
+    <section class="mu-room-list" aria-label="Rooms">
+      <div class="mu-row">
+        <h3 class="mu-label mu-grow">Rooms</h3>
+        <IconButton
+          icon="add"
+          label="New room"
+          title={lacking ?? 'New room'}
+          disabled={!!lacking}
+          onClick={() => showNewRoom(ui)}
+        />
+      </div>
+      {problem && <Notice tone="error">Could not read every room: {problem}</Notice>}
+      {listed.length === 0 && <p class="mu-muted">{lacking ?? 'Seat a few bots in a room, and they work together.'}</p>}
+      <ul>
+        {listed.map((room) => (
+          <RoomRow key={room.id} ui={ui} room={room} />
+        ))}
+      </ul>
+    </section>
+  )
+}
+
+function RoomRow({ ui, room }: { ui: RoomsUi; room: Room }) {
+  const definition = room.definition.value
+  const { latest, working } = room.log.state.value
+  const busy = working.map(({ bot }) => bot)
+  const said = latest && `${latest.bot ? room.bots.roster.titleOf(latest.bot) : 'You'}: ${latest.text}`
+  const activity = busy.length > 0 && `${namesOf(room, busy)} ${busy.length > 1 ? 'are' : 'is'} working…`
+  return (
+    <li data-context-menu-skip>
+      <button
+        type="button"
+        class="mu-room-row mu-row"
+        aria-current={ui.inFront(room)}
+        onClick={() => ui.open(room)}
+        onContextMenu={(event) => room.services.overlays.menu(event, roomMenu(ui, room))}
+      >
+        <RoomPicture bots={room.bots} room={definition} />
+        <span class="mu-grow">
+          <span class="mu-row">
+            <b class="mu-clip mu-grow">{definition.name}</b>
+            {definition.pinned && <Icon name="pinned" />}
+            {latest && <Age at={latest.at} />}
+          </span>
+          <span class="mu-row">
+            <span class="mu-clip mu-grow">
+              {room.log.problem.value ?? (activity || said || definition.purpose || namesOf(room, definition.members))}
+            </span>
+            <Marks ui={ui} room={room} />
+          </span>
+        </span>
+      </button>
+    </li>
+  )
+}
