@@ -8,12 +8,13 @@ import { SharedRuns } from '../core/queue'
 import type { Services } from '../host/services'
 import type { Format } from '../storage/format'
 import { Records } from '../storage/records'
-import { type Definition, DefinitionSchema, fromGateway, supersedes, toGateway } from './definition'
+import { changed, type Definition, DefinitionSchema, fromGateway, merged, supersedes, toGateway } from './definition'
 
 /** `homes` are the connections whose `default` profile should hold a copy. */
 const SavedSchema = v.object({ definition: DefinitionSchema, homes: v.array(v.string()) })
 type Saved = v.InferOutput<typeof SavedSchema>
-const FORMAT: Format<Saved> = { name: 'room', version: 1, schema: SavedSchema }
+export const ROOM_FORMAT: Format<Saved> = { name: 'room', version: 1, schema: SavedSchema }
+const RETRY_MS = 30_000
 
 /**
  * Every room's definition. Each is saved on this computer first, and then copied to a gateway for other machines to
@@ -28,21 +29,17 @@ export class Definitions {
   readonly loaded: Promise<void>
   private readonly records: Records<Saved>
   private readonly copies = new SharedRuns<void>()
+  private cancelRetry = (): void => {}
 
   constructor(
     private readonly services: Services,
     private readonly roster: Roster,
   ) {
-    this.records = new Records(services.database, FORMAT)
+    this.records = new Records(services.database, ROOM_FORMAT)
     this.loaded = this.load()
     services.lifetime.add(
-      services.windows.hear(FORMAT.name, () => void this.load()),
-      effect(() => {
-        for (const machine of roster.machines.value) {
-          const able = machine.state.value.is === 'ready' && !machine.connection.lacks('profiles')
-          if (able && this.owedTo(machine).length > 0) void this.copyTo(machine)
-        }
-      }),
+      services.windows.hear(ROOM_FORMAT.name, () => void this.load()),
+      effect(this.copyAll),
     )
   }
 
@@ -51,11 +48,10 @@ export class Definitions {
     const { id } = fallback
     const saved = await this.records.update(id, (stored) => {
       const known = this.all.peek().get(id) ?? fallback
-      const current = stored && supersedes(stored.definition, known) ? stored.definition : known
-      if (current.deleted) throw new Error('This room has been deleted.')
-      // Another machine's clock may be ahead of ours.
-      const updatedAt = Math.max(this.services.clock.now(), current.updatedAt + 1)
-      const definition = { ...current, ...change(current), updatedAt }
+      const current = merged(known, stored?.definition)
+      const edit = change(current)
+      if (current.deleted && !edit.deleted) throw new Error('This room has been deleted.')
+      const definition = changed(current, edit, this.services.clock.now())
       const holders = this.roster.machines.peek().filter((machine) => this.storedOn(machine).has(id))
       const homes = [
         ...(stored?.homes ?? []),
@@ -65,14 +61,22 @@ export class Definitions {
       return { definition, homes: [...new Set(homes)] }
     })
     this.saved.value = new Map(this.saved.peek()).set(id, saved)
-    this.services.windows.tell(FORMAT.name)
+    this.services.windows.tell(ROOM_FORMAT.name)
+  }
+
+  delete(definition: Definition): Promise<void> {
+    return this.save(definition, () => ({ deleted: true, purpose: '', notes: '', picture: undefined }))
+  }
+
+  /** For a room that was deleted elsewhere: it must stay deleted when that gateway is out of sight. */
+  async keepDeleted(definition: Definition): Promise<void> {
+    if (!this.saved.peek().get(definition.id)?.definition.deleted) await this.delete(definition)
   }
 
   private merge(): ReadonlyMap<string, Definition> {
     const all = new Map([...this.saved.value].map(([id, { definition }]) => [id, definition]))
     for (const machine of this.roster.machines.value) {
-      for (const [id, definition] of this.storedOn(machine))
-        if (supersedes(definition, all.get(id))) all.set(id, definition)
+      for (const [id, definition] of this.storedOn(machine)) all.set(id, merged(definition, all.get(id)))
     }
     return all
   }
@@ -93,7 +97,15 @@ export class Definitions {
       .map(({ definition }) => definition)
   }
 
-  /** A failure is tried again after the next roster read. */
+  private readonly copyAll = (): void => {
+    for (const machine of this.roster.machines.value) {
+      const able = machine.state.value.is === 'ready' && !machine.connection.lacks('profiles')
+      if (!able) continue
+      if (this.owedTo(machine).length > 0) void this.copyTo(machine)
+      else this.report(machine.connection.id)
+    }
+  }
+
   private copyTo(machine: Machine): Promise<void> {
     const { id: connectionId, transport } = machine.connection
     return this.copies.run(connectionId, async () => {
@@ -102,14 +114,19 @@ export class Definitions {
           saved = this.saved.peek()
           const owed = this.owedTo(machine)
           await this.roster.updateMeta({ connectionId, profile: 'default' }, ({ own }) => {
-            const newer = owed.filter((room) => supersedes(room, fromGateway(own.rooms?.[room.id], connectionId)))
-            const copies = Object.fromEntries(newer.map((room) => [room.id, toGateway(room, connectionId)]))
-            return { own: { rooms: { ...own.rooms, ...copies } } }
+            const rooms = { ...own.rooms }
+            for (const room of owed) {
+              const theirs = fromGateway(rooms[room.id], connectionId)
+              if (supersedes(room, theirs)) rooms[room.id] = toGateway(merged(room, theirs), connectionId)
+            }
+            return { own: { rooms } }
           })
         }
         this.report(connectionId)
       } catch (error) {
         this.report(connectionId, `Rooms are saved here, but not yet on ${transport.label}: ${messageOf(error)}`)
+        this.cancelRetry()
+        this.cancelRetry = this.services.clock.after(RETRY_MS, this.copyAll)
       }
     })
   }
@@ -130,7 +147,9 @@ export class Definitions {
 }
 
 /** On another gateway, this computer's bots would be mistaken for that reader's own, so a room with any lives here. */
-function homeOf({ members }: Definition): string[] {
+function homeOf({ members, hosted }: Definition): string[] {
+  // A gateway lists the rooms that it hosts.
+  if (hosted) return []
   const connections = members.map((member) => splitBotId(member).connectionId)
   return connections.includes('local') ? ['local'] : connections.slice(0, 1)
 }

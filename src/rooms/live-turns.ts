@@ -52,8 +52,11 @@ export class LiveTurns {
   async answer(turn: string, request: string, answer: Answer): Promise<void> {
     const own = this.own.get(turn)
     if (own) await own.answer(request, answer)
-    else this.windows.tell(`answer ${this.room}`, { turn, request, answer } satisfies Reply)
+    else await this.passOn({ turn, request, answer })
   }
+
+  /** Takes an answer to whoever runs the turn: another window, unless a gateway hosts the room. */
+  passOn = async (reply: Reply): Promise<void> => this.windows.tell(`answer ${this.room}`, reply)
 
   private show(id: string, progress: TurnProgress | undefined): void {
     const { [id]: _, ...others } = this.progress.peek()

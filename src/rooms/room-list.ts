@@ -14,7 +14,9 @@ export function listRooms(definitions: ReadonlyMap<string, Definition>, roster: 
   const others = live
     .filter((room) => !ofGroups.some(({ id }) => id === room.id))
     // The room of a group that has gone keeps its history, with nobody in it.
-    .map((room) => ({ ...room, group: undefined, members: room.group ? [] : room.members.filter(exists) }))
+    .map((room) =>
+      room.hosted ? room : { ...room, group: undefined, members: room.group ? [] : room.members.filter(exists) },
+    )
   return [...ofGroups, ...others]
 }
 

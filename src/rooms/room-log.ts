@@ -1,4 +1,4 @@
-import { batch, signal } from '@preact/signals'
+import { batch, computed, signal } from '@preact/signals'
 import { messageOf } from '../core/errors'
 import { Emitter, type Lifetime } from '../core/lifetime'
 import { KeyedQueue } from '../core/queue'
@@ -18,10 +18,18 @@ export const LOG_FORMAT: JournalFormat<Entry, RoomState> = {
 
 /** About thirty messages: a turn takes three entries. */
 const PAGE = 90
+const SCAN = 1000
 
 /** One room's log, the same in every window. Nothing is shown before it is stored, and nothing is ever trimmed. */
 export class RoomLog {
-  readonly state = signal(EMPTY_ROOM)
+  private readonly stored = signal(EMPTY_ROOM)
+  /** Who is at work in a room that a gateway runs. It is never stored. */
+  readonly reported = signal<Partial<RoomState> | undefined>(undefined)
+  readonly state = computed((): RoomState => {
+    const reported = this.reported.value
+    return reported ? { ...this.stored.value, ...reported } : this.stored.value
+  })
+  readonly showing = signal(false)
   /** An unbroken run of entries that ends with the newest. It is empty until `showEarlier` is first called. */
   readonly entries = signal<readonly Logged[]>([])
   /** Why the log cannot be read. */
@@ -31,7 +39,6 @@ export class RoomLog {
   readonly loaded: Promise<void>
   readonly journal: Journal<Entry, RoomState>
   private readonly queue = new KeyedQueue()
-  private showing = false
 
   constructor(
     private readonly id: string,
@@ -43,15 +50,21 @@ export class RoomLog {
     lifetime.add(services.windows.hear(`log ${id}`, () => void this.reload()))
   }
 
-  /** `decide` sees the stored state, with no other window able to come between. */
-  append(decide: (state: RoomState, at: number) => Entry[]): Promise<RoomState> {
+  /** `decide` sees the stored state, with no other window able to come between. `history` is news to nobody. */
+  append(decide: (state: RoomState, at: number) => Entry[], history = false): Promise<RoomState> {
     return this.queue.run('', async () => {
       const { state, added } = await this.journal.append((stored) => decide(stored, this.services.clock.now()))
       if (added.length > 0) this.services.windows.tell(`log ${this.id}`)
       await this.show(state, added)
-      for (const entry of added) this.appended.emit(entry)
+      if (!history) for (const entry of added) this.appended.emit(entry)
       return state
     })
+  }
+
+  /** Every entry, a part at a time, so that a long log does not hold up the window. */
+  async scan(visit: (entry: Logged) => void): Promise<void> {
+    const { seq } = await this.journal.state()
+    for (let after = 0; after < seq; after += SCAN) (await this.journal.read(after, after + SCAN)).forEach(visit)
   }
 
   /** Shows one more page, or everything back to the entry `seq`. */
@@ -60,7 +73,7 @@ export class RoomLog {
       const shown = this.entries.peek()
       const before = (shown[0]?.seq ?? this.state.peek().seq + 1) - 1
       const earlier = await this.journal.read(seq === undefined ? before - PAGE : seq - 1, before)
-      this.showing = true
+      this.showing.value = true
       this.entries.value = [...earlier, ...shown]
     })
   }
@@ -68,9 +81,14 @@ export class RoomLog {
   /** Frees what was shown, for a room whose tab has closed. */
   hide(): void {
     void this.reading(async () => {
-      this.showing = false
+      this.showing.value = false
       this.entries.value = []
     })
+  }
+
+  /** After whatever is still being written. */
+  erase(): Promise<void> {
+    return this.queue.run('', () => this.journal.erase())
   }
 
   /** Never rejects: a failure becomes `problem`. */
@@ -88,10 +106,10 @@ export class RoomLog {
   private async show(state: RoomState, added: Logged[]): Promise<void> {
     const { seq } = this.state.peek()
     if (state.seq === seq) return
-    const missed = this.showing ? await this.journal.read(seq, state.seq - added.length) : []
+    const missed = this.showing.peek() ? await this.journal.read(seq, state.seq - added.length) : []
     batch(() => {
-      this.state.value = state
-      if (this.showing) this.entries.value = [...this.entries.peek(), ...missed, ...added]
+      this.stored.value = state
+      if (this.showing.peek()) this.entries.value = [...this.entries.peek(), ...missed, ...added]
     })
   }
 }

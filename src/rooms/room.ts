@@ -1,14 +1,17 @@
-import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals'
+import { computed, effect, type ReadonlySignal, type Signal, signal, untracked } from '@preact/signals'
 import { type BotId, splitBotId } from '../bots/bot'
 import type { Bots } from '../bots/bots'
+import { Bell } from '../core/clock'
 import { sameData } from '../core/data'
-import { logFailure } from '../core/errors'
+import { logFailure, messageOf } from '../core/errors'
 import { Lifetime } from '../core/lifetime'
+import { KeyedQueue } from '../core/queue'
 import { clip, plural } from '../core/text'
 import type { TurnFile } from '../gateway/turn/types'
 import type { Services } from '../host/services'
 import { addressees } from './addressing'
 import { Attachments, MAX_FILES } from './attachments'
+import { catchUpFromSessions, sessionsOf, topicsUpTo } from './carry-over/catch-up'
 import { type Definition, MAX_MEMBERS } from './definition'
 import type { Definitions } from './definitions'
 import { Driver } from './driver'
@@ -20,6 +23,8 @@ import { conversationOf, MAX_MESSAGE_LENGTH, type Seat } from './prompt'
 import { RoomLog } from './room-log'
 
 const QUOTE_LENGTH = 500
+/** How long a message waits for the history that should come before it. */
+const HISTORY_WAIT_MS = 3000
 
 export interface Draft {
   text: string
@@ -55,10 +60,21 @@ export class Room {
   readonly attachments: Attachments
   readonly driver: Driver
   readonly lifetime = new Lifetime()
+  /** Whether the room is on screen. */
+  readonly watched = computed(
+    () => this.log.showing.value && this.services.desktop.surfaces.tabVisible(`room-${this.id}`).value,
+  )
+  /** How the latest `catchUp` is going. */
+  readonly sync = signal<{ busy?: boolean; problem?: string }>({})
+  /** Whether an empty log is known to mean an empty room. */
+  caughtUp = false
+  private catchingUp: Promise<void> | undefined
+  /** Reading a session closes it again, so it must not be loaded for a turn meanwhile. */
+  private readonly sessionUse = new KeyedQueue()
 
   constructor(
     definition: Definition,
-    private readonly context: RoomContext,
+    protected readonly context: RoomContext,
   ) {
     this.id = definition.id
     this.bots = context.bots
@@ -75,7 +91,40 @@ export class Room {
     this.turns = new LiveTurns(this.id, this.services.windows, this.lifetime)
     this.attachments = new Attachments(this.services.database, this.id)
     this.driver = new Driver(this, this.lifetime)
-    this.lifetime.add(this.log.state.subscribe(this.driver.wake), this.definition.subscribe(this.driver.wake))
+    if (!definition.hosted) {
+      this.lifetime.add(this.log.state.subscribe(this.driver.wake), this.definition.subscribe(this.driver.wake))
+    }
+    const used = computed(() => this.definition.value.updatedAt > 0)
+    this.caughtUp = !used.peek()
+    this.lifetime.add(
+      effect(() => {
+        if (!this.watched.value || !used.value) return undefined
+        const catchUp = (): void => void this.catchUp()
+        untracked(catchUp)
+        // Someone who comes back to the window may have been at another computer.
+        addEventListener('focus', catchUp)
+        return () => removeEventListener('focus', catchUp)
+      }),
+    )
+  }
+
+  /** Brings in what other computers have added. Never rejects: a failure is in `sync`. `dial` may start a connection. */
+  readonly catchUp = (dial = false): Promise<void> => {
+    const read = async (): Promise<void> => {
+      await this.log.loaded
+      if (this.running.peek() || this.lifetime.ended) return
+      await catchUpFromSessions(this, dial)
+      this.caughtUp = true
+    }
+    this.catchingUp ??= this.syncing(() => this.sessionUse.run('', () => this.withHistory(read))).finally(() => {
+      this.catchingUp = undefined
+    })
+    return this.catchingUp
+  }
+
+  /** For whatever adds history that the log lacks, so that two windows do not both add it. */
+  withHistory(task: () => Promise<void>): Promise<void> {
+    return this.services.windows.exclusively(`history ${this.id}`, task)
   }
 
   /** Resolves once the message is stored. If it rejects, nothing was sent, and the caller still has the draft. */
@@ -107,9 +156,13 @@ export class Room {
       ...(steer && { steer: true }),
       ...(stage && { stage: stage.name }),
     }
+    await this.afterHistory()
     // A group's room is saved when it is first used, so that its history outlives the group.
     if (room.updatedAt === 0) await this.configure({})
-    await this.record((_, at) => [{ kind: 'user', at, ...message }])
+    await this.record(({ topic }, at) => [
+      ...topicsUpTo(this.definition.peek().topic ?? 1, topic, at),
+      { kind: 'user', at, ...message },
+    ])
     this.prepare(addressing.to.slice(1))
   }
 
@@ -145,7 +198,11 @@ export class Room {
   /** Gives the members a fresh context. The log stays. */
   async newTopic(): Promise<void> {
     await this.stop()
-    await this.record(({ topicStart, seq }, at) => (seq > topicStart ? [{ kind: 'topic', at }] : []))
+    await this.afterHistory()
+    const { topic } = await this.log.append(({ topicStart, seq }, at) =>
+      seq > topicStart ? [{ kind: 'topic', at }] : [],
+    )
+    if (topic > (this.definition.peek().topic ?? 1)) await this.configure({ topic })
   }
 
   react(message: string, emoji: string, on: boolean): Promise<void> {
@@ -166,12 +223,27 @@ export class Room {
 
   /** Loads members' sessions ahead of their turns, so that they answer without a pause. It starts no backend. */
   prepare(members = this.definition.peek().members): void {
-    const conversation = conversationOf(this.definition.peek(), this.log.state.peek().topic)
-    const working = this.log.state.peek().working.map((work) => work.bot)
-    for (const { connectionId, profile } of members.filter((id) => !working.includes(id)).map(splitBotId)) {
+    const load = async ({ connectionId, profile }: ReturnType<typeof splitBotId>): Promise<void> => {
       const connection = this.services.connections.find(connectionId)
-      if (connection?.transport.dormant.peek()) continue
-      connection?.prepare(profile, conversation).catch(logFailure(`Could not load the session of ${profile}`))
+      if (connection?.transport.dormant.peek() || this.lifetime.ended) return
+      const conversation = conversationOf(this.definition.peek(), this.log.state.peek().topic)
+      await connection?.prepare(profile, conversation).catch(logFailure(`Could not load the session of ${profile}`))
+    }
+    void this.sessionUse.run('', () => {
+      const working = this.log.state.peek().working.map((work) => work.bot)
+      return Promise.all(
+        members
+          .filter((id) => !working.includes(id))
+          .map(splitBotId)
+          .map(load),
+      )
+    })
+  }
+
+  /** Unloads the members' sessions. Each that is in a turn goes when that ends. */
+  unloadSessions(): void {
+    for (const connection of this.services.connections.all.peek()) {
+      connection.sessions.forget(sessionsOf(this.definition.peek()))
     }
   }
 
@@ -184,11 +256,29 @@ export class Room {
     return message.kind === 'user' ? this.userName.value || 'You' : this.bots.roster.titleOf(message.bot, message.name)
   }
 
+  protected async syncing(task: () => Promise<void>, busy = true): Promise<void> {
+    if (busy) this.sync.value = { busy }
+    const problem = await task().then(() => undefined, messageOf)
+    if (!sameData(this.sync.peek(), { problem })) this.sync.value = { problem }
+  }
+
+  /** A room can be written to without being opened, from the inbox for one. */
+  private async afterHistory(): Promise<void> {
+    await this.log.loaded
+    const { seq, topic } = this.log.state.peek()
+    const behind = (seq === 0 && !this.caughtUp) || topic < (this.definition.peek().topic ?? 1)
+    const pending = behind ? this.catchUp() : this.catchingUp
+    if (!pending) return
+    const bell = new Bell(this.services.clock)
+    void pending.then(bell.ring)
+    await bell.wait(HISTORY_WAIT_MS)
+  }
+
   private async record(decide: (state: RoomState, at: number) => Entry[]): Promise<void> {
     await this.log.append(decide)
   }
 
-  private seatOf(id: BotId): Seat {
+  protected seatOf(id: BotId): Seat {
     const bot = this.bots.roster.byId.value.get(id)
     if (!bot) return { id, profile: splitBotId(id).profile }
     const { profile, title, name, handle, details } = bot

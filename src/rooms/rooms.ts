@@ -6,10 +6,14 @@ import { sameData } from '../core/data'
 import { logFailure } from '../core/errors'
 import { Emitter } from '../core/lifetime'
 import { oneLine } from '../core/text'
+import { Records } from '../storage/records'
 import { StoredValue } from '../storage/stored-value'
+import { LENGTHS } from './carry-over/catch-up'
 import { blankDefinition, type Definition, MAX_MEMBERS, MAX_ROOM_NAME } from './definition'
 import { Definitions } from './definitions'
 import type { RoomExtension } from './extension'
+import { HostedRoom } from './hosted/hosted-room'
+import { Hosts } from './hosted/hosts'
 import { Room } from './room'
 import { listRooms } from './room-list'
 
@@ -24,6 +28,7 @@ export class Rooms {
   readonly ready: Promise<void>
   readonly extensions = signal<readonly RoomExtension[]>([])
   readonly removed = new Emitter<Room>()
+  readonly hosts = new Hosts(this)
 
   constructor(readonly bots: Bots) {
     const { services } = bots
@@ -52,16 +57,29 @@ export class Rooms {
     if (members.length < 2 || members.length > MAX_MEMBERS) throw new Error(`A room seats 2 to ${MAX_MEMBERS} bots.`)
     await this.ready
     const blank = blankDefinition(settings.id ?? this.bots.services.newId())
-    await this.definitions.save(blank, () => ({ ...settings, name, members }))
+    const hosted = settings.hosted && (await this.hosts.create(blank.id, name, members))
+    // A hosted room's purpose and notes are the gateway's to keep.
+    await this.definitions.save(blank, () =>
+      hosted ? { picture: settings.picture, ...hosted } : { ...settings, name, members },
+    )
     const room = this.byId.peek().get(blank.id)
     if (!room) throw new Error('The room was saved, but could not be opened.')
+    room.caughtUp = true
+    if (hosted) {
+      const { purpose = '', notes = '' } = settings
+      const failed = this.bots.services.desktop.reportFailure('The room was made without its purpose and notes')
+      await room.configure({ purpose, notes }).catch(failed)
+    }
     return room
   }
 
   /** Deletes the room and its log, here and on every machine. Its bots stay. */
   async delete(room: Room): Promise<void> {
-    await room.stop().catch(logFailure('Could not record the stop'))
-    await this.definitions.save(room.definition.peek(), () => ({ deleted: true, purpose: '', notes: '' }))
+    const definition = room.definition.peek()
+    if (!definition.hosted) await room.stop().catch(logFailure('Could not record the stop'))
+    await this.definitions.delete(definition)
+    // A gateway that is out of reach disbands it when it is next listed.
+    if (definition.hosted) void this.hosts.refresh(definition.hosted.connection)
   }
 
   /** A run must not resume before the members are known, or it would take them all for gone. */
@@ -76,13 +94,17 @@ export class Rooms {
         untracked(() => this.sync(listed))
       }),
     )
+    if (!services.desktop.lacksRooms) this.hosts.start()
   }
 
   private sync(listed: Definition[]): void {
     const known = this.byId.peek()
     const context = { bots: this.bots, definitions: this.definitions, userName: this.userName.value }
     const rooms = listed.map((definition) => {
-      const room = known.get(definition.id) ?? new Room(definition, context)
+      const { id, hosted } = definition
+      const room =
+        known.get(id) ??
+        (hosted ? new HostedRoom(definition, context, hosted, this.hosts) : new Room(definition, context))
       if (!sameData(room.definition.peek(), definition)) room.definition.value = definition
       return room
     })
@@ -94,20 +116,29 @@ export class Rooms {
   private remove(room: Room): void {
     room.lifetime.dispose()
     this.removed.emit(room)
-    if (!this.definitions.all.peek().get(room.id)?.deleted) return
+    const definition = this.definitions.all.peek().get(room.id)
+    if (!definition?.deleted) return
     for (const work of room.log.state.peek().working) room.turns.stop(work.id)
-    Promise.all([room.log.journal.erase(), room.attachments.erase()]).catch(
-      logFailure('Could not erase a deleted room'),
-    )
+    room.unloadSessions()
+    Promise.all([
+      this.definitions.keepDeleted(definition),
+      room.log.erase(),
+      room.attachments.erase(),
+      new Records(this.bots.services.database, LENGTHS).delete(room.id),
+    ]).catch(logFailure('Could not erase a deleted room'))
   }
 
   /** Otherwise a new bot of the same name would find itself in the old one's rooms. */
   private unseat(bot: BotId): void {
     for (const definition of this.definitions.all.peek().values()) {
-      if (definition.deleted || !definition.members.includes(bot)) continue
+      if (definition.deleted || definition.hosted || !definition.members.includes(bot)) continue
       const others = (seats: BotId[]): BotId[] => seats.filter((seat) => seat !== bot)
       this.definitions
-        .save(definition, ({ members, muted }) => ({ members: others(members), muted: others(muted) }))
+        .save(definition, ({ members, muted, lead }) => ({
+          members: others(members),
+          muted: others(muted),
+          lead: lead === bot ? undefined : lead,
+        }))
         .catch(logFailure('Could not take a deleted bot out of a room'))
     }
   }

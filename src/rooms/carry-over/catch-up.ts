@@ -1,0 +1,141 @@
+import * as v from 'valibot'
+import { type BotId, botId, splitBotId } from '../../bots/bot'
+import type { Bots } from '../../bots/bots'
+import { handleOf } from '../../bots/mentions'
+import { messageOf } from '../../core/errors'
+import { listOf } from '../../core/text'
+import { readingPlace } from '../../gateway/bot-chat'
+import { listSessions } from '../../gateway/sessions'
+import { readTranscript } from '../../gateway/stored-conversations'
+import type { Format } from '../../storage/format'
+import { Records } from '../../storage/records'
+import type { Definition } from '../definition'
+import type { Entry } from '../engine/entries'
+import type { RoomState } from '../engine/state'
+import { conversationOf } from '../prompt'
+import type { Room } from '../room'
+import type { RoomLog } from '../room-log'
+import { type Authors, type Memory, recollect } from './recollect'
+
+/** How many rows each session had when it was last read. Losing this costs one more reading. */
+export const LENGTHS: Format<Record<string, number>> = {
+  name: 'room sessions',
+  version: 1,
+  schema: v.record(v.string(), v.number()),
+}
+const RECENT_TOPICS = 3
+
+/** What the titles of all of a room's sessions have before the topic's number. */
+export const sessionsOf = (room: Definition): string => conversationOf(room, 1).ending.slice(0, -1)
+
+/** The entries that take a log to the topic. */
+export function topicsUpTo(topic: number, from: number, at: number): Entry[] {
+  return Array.from({ length: topic - from }, () => ({ kind: 'topic', at }))
+}
+
+/**
+ * Adds to the log what the members' sessions hold and it does not. What could be read is added even if it then rejects.
+ * A connection that Desktop dials on demand is left alone, unless `dial` is set.
+ */
+export async function catchUpFromSessions(model: Room, dial: boolean): Promise<void> {
+  const { log, bots } = model
+  const room = model.definition.peek()
+  const { connections, database } = bots.services
+  const records = new Records(database, LENGTHS)
+  const lengths = { ...(await records.get(room.id)) }
+  const state = await log.journal.state()
+  const current = Math.max(room.topic ?? 1, state.topic)
+  const memories: Memory[] = []
+
+  const read = async (bot: BotId): Promise<void> => {
+    const { connectionId, profile } = splitBotId(bot)
+    const connection = connections.get(connectionId)
+    if (connection.transport.dormant.peek() && !dial) {
+      if (state.seq > 0) return
+      throw new Error(`${connection.transport.label} is not connected.`)
+    }
+    // Such a gateway would have to start the bot's backend, and holds no rooms for another computer to find.
+    if (!(await connection.kind()).listsAnyProfile) return
+    const place = await readingPlace(connection, profile)
+    const listed = (await listSessions(place)).flatMap((session) => {
+      const topic = Number(/-(\d{1,5})$/.exec(session.title)?.[1])
+      return session.title.endsWith(`${sessionsOf(room)}${topic}`) ? { ...session, topic } : []
+    })
+    for (const { id, topic, messages } of listed.sort((a, b) => b.topic - a.topic).slice(0, RECENT_TOPICS)) {
+      const key = `${bot} ${id}`
+      const transcript = messages !== (lengths[key] ?? 0) && (await readTranscript(place, { id }))
+      if (!transcript) continue
+      memories.push({ ...transcript, bot, topic })
+      if (!transcript.running) lengths[key] = messages
+    }
+    // The list shows only a bot's latest sessions.
+    const unlisted = listed.length === 0 && state.seq === 0
+    const old = unlisted && (await readTranscript(place, { title: conversationOf(room, current).title }))
+    if (old) memories.push({ ...old, bot, topic: current })
+  }
+
+  const failures = new Map<string, string[]>()
+  const fail = (bot: BotId, reason: string): unknown =>
+    failures.set(reason, [...(failures.get(reason) ?? []), bots.roster.titleOf(bot)])
+  await Promise.all(room.members.map((bot) => read(bot).catch((error: unknown) => fail(bot, messageOf(error)))))
+
+  // The log is read second: whatever this computer has put in a session is in it by now.
+  const known = await knownIn(memories.length > 0 ? log : undefined)
+  if (model.lifetime.ended) return
+  const { seq } = await log.append(
+    (stored, at) => newsIn(memories, known, stored, room, authorsOf(room, bots), at),
+    true,
+  )
+  // A session that was loaded here knows nothing of what another process has added to it.
+  if (seq > state.seq && !memories.some(({ running }) => running)) model.unloadSessions()
+  if (memories.length > 0) await records.put(room.id, lengths)
+  const reasons = [...failures].map(([reason, names]) => `Could not read what ${listOf(names)} saw: ${reason}`)
+  if (reasons.length > 0) throw new Error(reasons.join(' '))
+}
+
+/** The ids of the log's messages, and as `<bot> <id>` the turns and messages that each member is known to have had. */
+export async function knownIn(log: RoomLog | undefined): Promise<Set<string>> {
+  const known = new Set<string>()
+  await log?.scan((entry) => {
+    if ('id' in entry) known.add(entry.id)
+    if (entry.kind === 'started') known.add(`${entry.bot} ${entry.id}`)
+    if (entry.kind === 'seen') for (const id of entry.ids) known.add(`${entry.bot} ${id}`)
+  })
+  return known
+}
+
+function newsIn(
+  memories: Memory[],
+  known: Set<string>,
+  state: RoomState,
+  room: Definition,
+  authors: Authors,
+  at: number,
+): Entry[] {
+  let reached = state.topic
+  const topics = [...new Set([...memories.map((memory) => memory.topic), room.topic ?? 1])].sort((a, b) => a - b)
+  return topics.flatMap((topic) => {
+    const { messages, turns } = recollect(
+      memories.filter((memory) => memory.topic === topic),
+      authors,
+    )
+    const news = messages.filter(({ id }) => !known.has(id))
+    const opening = topicsUpTo(topic, reached, news[0]?.at ?? at)
+    reached = Math.max(reached, topic)
+    const seen = room.members.flatMap((bot): Entry[] => {
+      const elsewhere = turns.filter((turn) => turn.bot === bot && !known.has(`${bot} ${turn.id}`))
+      // What arrives late from an earlier topic is for the user alone.
+      const ids = topic < reached ? news.map(({ id }) => id) : elsewhere.flatMap(({ id, given }) => [id, ...given])
+      return ids.length > 0 ? [{ kind: 'seen', at, bot, ids }] : []
+    })
+    return [...opening, ...news, ...seen]
+  })
+}
+
+function authorsOf({ members }: Definition, { roster }: Bots): Authors {
+  const candidates = [...members.flatMap((id) => roster.byId.peek().get(id) ?? []), ...roster.bots.peek()]
+  return {
+    withHandle: (handle) => candidates.find((bot) => handleOf(bot) === handle)?.id ?? botId('', handle),
+    nameOf: (bot) => roster.titleOf(bot),
+  }
+}
