@@ -1,1 +1,255 @@
-export class Routines {}
+import { computed, signal } from '@preact/signals'
+import { type BotId, botId, splitBotId } from '../bots/bot'
+import type { Bots } from '../bots/bots'
+import { logFailure } from '../core/errors'
+import { Emitter } from '../core/lifetime'
+import { clip, oneLine } from '../core/text'
+import type { JobSettings } from '../gateway/cron/cron'
+import { Runner } from '../gateway/cron/runner'
+import { listRunChats, readRun } from '../gateway/cron/runs'
+import { StoredValue } from '../storage/stored-value'
+import type { Schedule } from './cron'
+import { Ledgers } from './ledgers'
+import { CUT_OFF } from './reconcile'
+import { type Entry, mayBeUnsafe, promptOf, type Routine, SETTINGS_FORMAT, tagOf, titleOf } from './routine'
+import { wireForm } from './schedule'
+import { Watcher } from './watcher'
+import type { Zone } from './zone'
+
+export interface RoutineDraft {
+  /** The beginning of the prompt, unless given. */
+  title?: string
+  prompt: string
+  schedule: Schedule
+  /** How many times it runs in all. Zero for no limit. */
+  limit?: number
+  /** Each run sees the output of the one before. */
+  continuity?: boolean
+  /** The id of a room to report into. */
+  room?: string
+  paused?: boolean
+  /** Where the gateway can. It costs the bot one more turn for each run. */
+  toBotChat?: boolean
+}
+
+/** The prompt travels as one argument of a command, and Windows allows 32,767 characters for them all. */
+export const MAX_PROMPT = 16_000
+export const UNSAFE =
+  'An early Bot Mode may have put its text into a shell command. Edit it and replace the task first.'
+
+/** Every bot's routines. */
+export class Routines {
+  readonly ledgers: Ledgers
+  readonly settings
+  readonly watcher: Watcher
+  /** As last listed. Reading it asks nothing of a gateway. */
+  readonly all = computed(() => this.assemble())
+  readonly byBot = computed(() => {
+    const lists = new Map<BotId, Routine[]>()
+    for (const routine of this.all.value) lists.get(routine.bot)?.push(routine) ?? lists.set(routine.bot, [routine])
+    return lists
+  })
+  /** Asks the pane to come forward. */
+  readonly shown = new Emitter<{ bot?: BotId; key?: string }>()
+  private readonly zones = signal<Readonly<Record<BotId, string | undefined>>>({})
+  private readonly zonesAsked = new Set<BotId>()
+  private readonly built = new WeakMap<Entry, Routine>()
+
+  constructor(readonly bots: Bots) {
+    const { services } = bots
+    this.ledgers = new Ledgers(services)
+    this.settings = new StoredValue(services, SETTINGS_FORMAT, {})
+    this.watcher = new Watcher(bots, this.ledgers, this.settings)
+    services.lifetime.add(
+      bots.deleted.on((bot) => void this.ledgers.forget(bot).catch(logFailure('Could not forget routines'))),
+    )
+  }
+
+  /** Asks the gateway for one bot's routines. It starts no backend. */
+  async list(bot: BotId): Promise<Routine[]> {
+    await this.ledgers.refresh(bot)
+    const problem = this.ledgers.problems.peek()[bot]
+    if (problem) throw new Error(problem)
+    return this.byBot.peek().get(bot) ?? []
+  }
+
+  /** Lists every profile that has not been listed in the last five minutes. Failures are in `ledgers.problems`. */
+  async listAll(wanted: () => boolean = () => true): Promise<readonly Routine[]> {
+    const { roster, services } = this.bots
+    await this.ledgers.loaded
+    for (const { id, connectionId } of roster.bots.peek()) {
+      const stale = services.clock.now() - (this.ledgers.checked.get(id) ?? 0) > 300_000
+      const ready = roster.machine(connectionId)?.state.peek().is === 'ready'
+      if (stale && ready && wanted()) await this.ledgers.refresh(id)
+    }
+    return this.all.peek()
+  }
+
+  /** From the list, from when it was saved here, or from its last run. Undefined when only `preview` can be had. */
+  async wholePrompt(routine: Routine): Promise<string | undefined> {
+    const known = promptOf(routine)
+    if (known !== undefined || !routine.preview) return known
+    const cron = this.ledgers.cron(routine.store)
+    const [chat] = await listRunChats(cron, routine.id)
+    if (!chat) return undefined
+    const { asked } = await readRun(cron, chat.id, chat.id === this.bots.services.desktop.front.chat.peek().stored)
+    // Hermes puts its own words, and earlier output, in front of the prompt.
+    const [, ...found] = asked.split(routine.preview)
+    return found.length === 1 ? routine.preview + found[0] : undefined
+  }
+
+  /** Gives the new job's id. One that is made paused is never due, not even for a moment. */
+  async create(bot: BotId, draft: RoutineDraft): Promise<string> {
+    const {
+      name = '',
+      prompt = '',
+      schedule = '',
+      limit = 0,
+    } = this.settingsFor(bot, { ...draft, title: draft.title ?? '' })
+    const continuity = Boolean(draft.continuity) && !this.lacksContinuity(bot)
+    const settings = { name, schedule, limit, continuity }
+    let id = ''
+    await this.ledgers.refresh(bot, async (cron) => {
+      id = await cron.create({ ...settings, prompt }, draft.paused, draft.toBotChat)
+      // Stands for the job until it is listed.
+      const state = draft.paused ? 'paused' : 'active'
+      const blank = { preview: '', cut: true, next: 0, last: 0, failure: '', done: 0 }
+      return { ...settings, ...blank, id, state, prompt, own: true, room: draft.room }
+    })
+    return id
+  }
+
+  /** Sends only what is in `changes`, so a prompt that is left out stays whole. An empty `room` ends the reports. */
+  async edit(routine: Routine, changes: Partial<RoutineDraft>): Promise<void> {
+    const { id, store, done } = routine
+    const settings = this.settingsFor(routine.bot, changes)
+    const { prompt } = settings
+    if (mayBeUnsafe(routine) && !prompt && changes.schedule) throw new Error(UNSAFE)
+    // Renaming must neither tag a job that had no tag nor move it to another bot.
+    if (settings.name)
+      settings.name = routine.name.slice(0, -routine.title.length) + titleOf({ ...routine, ...settings })
+    // Hermes counts the runs that a job has already had against its limit.
+    if (changes.schedule?.kind === 'once') settings.limit = done + 1
+    else if (changes.schedule && routine.schedule.startsWith('once')) settings.limit ??= 0
+    await this.ledgers.refresh(store, async (cron) => {
+      await cron.edit(id, settings)
+      return { id, room: changes.room ?? routine.room, ...(prompt && { prompt }) }
+    })
+  }
+
+  async setPaused(routine: Routine, paused: boolean): Promise<void> {
+    const { id, store } = routine
+    if (!paused && mayBeUnsafe(routine)) throw new Error(UNSAFE)
+    await this.ledgers.refresh(store, async (cron) => {
+      await cron.change(paused ? 'pause' : 'resume', id)
+      // To resume a routine is to ask for it to run.
+      return paused ? undefined : { id, own: true, next: 0 }
+    })
+  }
+
+  async remove({ id, store }: Routine): Promise<void> {
+    await this.ledgers.refresh(store, async (cron) => {
+      if ((await cron.list()).some((job) => job.id === id)) await cron.change('remove', id)
+      return { id, state: 'finished', running: undefined, result: undefined }
+    })
+  }
+
+  /** Resolves when the run is over. How it went is in the routine's `result`. */
+  async runNow(routine: Routine): Promise<void> {
+    const { id, store, title, room } = routine
+    const { ledgers } = this
+    const { clock } = this.bots.services
+    if (mayBeUnsafe(routine)) throw new Error(UNSAFE)
+    const cron = ledgers.cron(store)
+    await this.watcher.makeSafe(store)
+    const runner = await Runner.for(cron)
+    if (!runner) {
+      const prompt = routine.own && promptOf(routine)
+      if (!prompt) throw new Error('From here it would run with another bot’s secrets. Run it on the Cron page.')
+      const schedule = { kind: 'once', at: new Date(clock.now()) } as const
+      await this.create(store, { title: `${title} (extra run)`, prompt, room, schedule })
+      return
+    }
+    await ledgers.note(store, id, () => ({ running: clock.now() }))
+    try {
+      if (await runner.runNow(id)) return await ledgers.refresh(store, undefined, true)
+      const result = { at: clock.now(), outcome: 'interrupted', text: CUT_OFF, seen: false } as const
+      await ledgers.note(store, id, () => ({ running: undefined, result }))
+      ledgers.finished.emit({ store, entry: routine, result, reply: '' })
+    } catch (error) {
+      await ledgers.refresh(store, undefined, true)
+      throw error
+    }
+  }
+
+  /** Brings the pane forward: at one routine, at a bot's, or at all. */
+  show(target?: Routine | BotId): void {
+    this.shown.emit(typeof target === 'object' ? target : { bot: target })
+  }
+
+  /** Opens the conversation of a run, the last one unless given. Without one, it shows the routine. */
+  async openRun(routine: Routine, chat = routine.result?.chat): Promise<void> {
+    if (chat) await this.bots.services.desktop.openChat({ ...splitBotId(routine.store), id: chat, messages: 1 })
+    else this.show(routine)
+    if (chat === routine.result?.chat) await this.markSeen(routine)
+  }
+
+  async markSeen({ store, id, result: seen }: Routine): Promise<void> {
+    if (seen?.seen !== false) return
+    await this.ledgers.note(store, id, ({ result }) =>
+      result?.at === seen.at ? { result: { ...result, seen: true } } : {},
+    )
+  }
+
+  /** The zone that a profile's cron counts in, as far as it is known. Reading it in a view looks it up, once. */
+  zoneOf(store: BotId): Zone {
+    const zones = this.zones.value
+    if (!this.zonesAsked.has(store)) {
+      this.zonesAsked.add(store)
+      const learn = async (): Promise<void> => {
+        const zone = await this.ledgers.cron(store).zone()
+        this.zones.value = { ...this.zones.peek(), [store]: zone }
+      }
+      learn().catch(logFailure('Could not read the time zone'))
+    }
+    const { connectionId } = splitBotId(store)
+    if (zones[store] || connectionId === 'local') return zones[store]
+    return this.all.value.find((routine) => routine.store === store && routine.offset !== undefined)?.offset
+  }
+
+  lacksContinuity(bot: BotId): string | undefined {
+    return this.bots.services.connections.find(splitBotId(bot).connectionId)?.lacks('profiles')
+  }
+
+  private settingsFor(bot: BotId, draft: Partial<RoutineDraft>): Partial<JobSettings> {
+    const { schedule, limit, continuity } = draft
+    const prompt = draft.prompt?.trim()
+    if (prompt === '') throw new Error('Say what the routine should do.')
+    if (prompt && prompt.length > MAX_PROMPT) throw new Error(`Keep the task under ${MAX_PROMPT} characters.`)
+    if (limit !== undefined && !(Number.isSafeInteger(limit) && limit >= 0))
+      throw new Error('The run limit is a whole number.')
+    const title = draft.title === undefined ? '' : clip(oneLine(draft.title) || oneLine(prompt ?? ''), 60)
+    return {
+      name: title ? `[bot:${splitBotId(bot).profile}] ${title}` : undefined,
+      prompt,
+      schedule: schedule && wireForm(schedule),
+      limit: schedule?.kind === 'once' ? 1 : limit,
+      continuity,
+    }
+  }
+
+  private assemble(): Routine[] {
+    const bots = this.bots.roster.byId.value
+    return [...this.ledgers.entries.value].flatMap(([store, entries]) =>
+      (bots.has(store) ? entries : []).map((entry) => {
+        const tagged = botId(splitBotId(store).connectionId, tagOf(entry) ?? '')
+        const bot = bots.has(tagged) ? tagged : store
+        const known = this.built.get(entry)
+        const routine =
+          known?.bot === bot ? known : { ...entry, key: `${store} ${entry.id}`, title: titleOf(entry), bot, store }
+        this.built.set(entry, routine)
+        return routine
+      }),
+    )
+  }
+}

@@ -1,0 +1,57 @@
+import { logFailure } from '../../core/errors'
+import { readingPlace } from '../bot-chat'
+import type { ChatSummary } from '../profile'
+import { Session } from '../session'
+import { listSessions } from '../sessions'
+import type { Cron } from './cron'
+import { timeOf } from './job'
+
+export interface Run {
+  /** When it began. */
+  at: number
+  outcome: 'running' | 'ok' | 'failed' | 'interrupted'
+  error: string
+}
+
+const OUTCOMES: Record<string, Run['outcome']> = {
+  claimed: 'running',
+  running: 'running',
+  completed: 'ok',
+  failed: 'failed',
+}
+
+/** A job's attempts, newest first. They outlive the job. */
+export async function listRuns(cron: Cron, job: string, limit: number): Promise<Run[]> {
+  const output = await cron.cli('runs', job, `--limit=${limit}`)
+  return [...output.matchAll(/^\S+ +(\w+) +job=\S+ +source=\S+ +(\S+)(?:\r?\n {4}(.*))?/gm)].map(
+    ([, status = '', at = '', error = '']) => ({ at: timeOf(at), outcome: OUTCOMES[status] ?? 'interrupted', error }),
+  )
+}
+
+/** The conversations of a job's recent runs, newest first. */
+export async function listRunChats({ connection, profile }: Cron, job: string): Promise<ChatSummary[]> {
+  const chats = await listSessions(await readingPlace(connection, profile))
+  return chats.filter(({ id }) => id.startsWith(`cron_${job}_`)).sort((a, b) => b.at - a.at)
+}
+
+/** A run that failed before it reached the model has no conversation, and must not be given an earlier one's. */
+export function chatOfRun(
+  chats: ChatSummary[],
+  at: number,
+  before = Number.POSITIVE_INFINITY,
+): ChatSummary | undefined {
+  return chats.findLast((chat) => chat.at >= at - 1000 && chat.at < before - 1000)
+}
+
+/** What a run was asked and what it answered. `onScreen` keeps Desktop's own view of it loaded. */
+export async function readRun({ connection, profile }: Cron, id: string, onScreen: boolean) {
+  const place = await readingPlace(connection, profile)
+  const session = await Session.resume(place, { id })
+  const messages = await session.messages()
+  if (!onScreen && !session.busy) await place.kind.closeSession(session).catch(logFailure('Could not close a session'))
+  const last = messages.at(-1)
+  return {
+    asked: messages.find(({ role }) => role === 'user')?.text ?? '',
+    reply: last?.role === 'assistant' ? last.text : '',
+  }
+}
