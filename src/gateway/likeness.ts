@@ -10,41 +10,53 @@ const PROCESS_WIDE =
   'terminal|approvals|command_allowlist|mcp_servers|security|secrets|code_execution|browser|hooks|hooks_auto_accept|plugins|proxy'
 
 /**
- * Reads two profile folders and prints one word. It is a line filter, not a YAML parser, and errs one way only:
- * whatever it does not understand (anchors, a line that is no plain key at the top) makes the profiles different.
+ * Reads two profile folders and prints one word. Hermes rewrites config.yaml in its own order, without comments or
+ * quotes, even when it clones a profile; so each setting is filed under its path, +1 for one folder and -1 for the other.
+ * It is no YAML parser, and errs one way only: what it does not understand (aliases, repeated or quoted keys) differs.
  */
 const COMPARE = String.raw`
-function digest(home,  file, line, key, all) {
-  file = home "/.env"
+function next_line(file) {
   while ((getline line < file) > 0) {
     sub(/\r$/, "", line)
     if (line ~ /\r/) odd = 1
-    if (line ~ /^[ \t]*(#|$)/) continue
-    if (line ~ /TERMINAL_ENV/ && line !~ /=.?local/) boxed = 1
-    all = all line "\n"
+    if (line !~ /^([ \t]*(#|$)|---$)/) return 1
   }
-  close(file)
-  file = home "/config.yaml"
-  while ((getline line < file) > 0) {
-    sub(/\r$/, "", line)
-    if (line ~ /\r/) odd = 1
-    if (line ~ /^[ \t]*(#|$)/ || line == "---") continue
-    if (line !~ /^[ -]/) { if (line !~ /^[A-Za-z_][A-Za-z0-9_]*:/) odd = 1; key = line; sub(/:.*/, "", key) }
-    if (key == "") odd = 1
-    if (key !~ /^(${PROCESS_WIDE})$/) continue
-    if (line ~ /[:-] +[*&]/) odd = 1
-    if (line ~ /^ +backend: *.?local.?( *#.*)?$/) continue
-    if (key == "terminal" && line ~ /backend|env_type/) boxed = 1
-    if (line ~ /^[a-z_]+: *(\[\]|\{\})? *$/) continue
-    all = all key line "\n"
-  }
-  close(file)
-  return all
 }
-BEGIN { print (digest(ARGV[1]) != digest(ARGV[2]) || odd) ? "different" : boxed ? "sandboxed" : "alike" }`.replace(
-  /\n +/g,
-  '\n',
-)
+function read(home, sign,  env, top, depth, at, key, value) {
+  while (next_line(home "/.env")) {
+    if (line ~ /TERMINAL_ENV/ && line !~ /=.?local/) boxed = 1
+    env = env line "\n"
+  }
+  count[env] += sign
+  while (next_line(home "/config.yaml")) {
+    if (line ~ /^[A-Za-z_][A-Za-z0-9_]*:/) top = line; else if (line !~ /^[ -]/ || top == "") odd = 1
+    if (top !~ /^(${PROCESS_WIDE}):/) continue
+    if (line ~ /[:-] +[*&]/) odd = 1
+    at = match(line, /[^ ]/)
+    value = substr(line, at)
+    if (match(value, /^[A-Za-z0-9_]+:( +|$)/)) {
+      key = substr(value, 1, index(value, ":"))
+      value = substr(value, RLENGTH + 1)
+    } else { key = ""; at += 0.5 }
+    while (depth && indent[depth] >= at) depth--
+    if (key == "") key = ++items[sign, path[depth]]
+    key = path[depth] "/" key
+    path[++depth] = key
+    indent[depth] = at
+    if (seen[sign, key]++) odd = 1
+    if (value ~ /^("[^"#]*"|[^ "\047#]*) *#/) sub(/(^| +)#.*/, "", value)
+    if (value ~ /^"[a-z.][a-z_.]*"$/ && value !~ /true|false|null|"(yes|no|on|off)"/) gsub(/"/, "", value)
+    if ((key value) == "/terminal:/backend:local" || (depth < 3 && value ~ /^(\[\]|\{\})?$/)) continue
+    if ((key value) ~ /^.terminal.*(backend|env_type)/) boxed = 1
+    count[key value] += sign
+  }
+}
+BEGIN {
+  read(ARGV[1], 1)
+  read(ARGV[2], -1)
+  for (setting in count) if (count[setting]) odd = 1
+  print odd ? "different" : boxed ? "sandboxed" : "alike"
+}`.replace(/\n +/g, '\n')
 
 const quoted = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`
 

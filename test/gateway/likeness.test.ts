@@ -32,6 +32,8 @@ async function compare(launch: Files, bot: Files | undefined) {
 const LOCAL = 'terminal:\n  backend: local\n'
 const DOCKER = 'terminal:\n  backend: docker\n'
 
+const servers = (a: number, b: number) => `mcp_servers:\n  a:\n    key: ${a}\n  b:\n    key: ${b}\n`
+
 describe.skipIf(process.platform === 'win32')('comparing a profile with the launch profile', () => {
   it.each<[string, Files, Files]>([
     ['neither has any file', {}, {}],
@@ -46,6 +48,17 @@ describe.skipIf(process.platform === 'win32')('comparing a profile with the laun
       'comments and line ends differ',
       { env: '# keys\r\nA=1\r\n\r\n', config: LOCAL.replaceAll('\n', '\r\n') },
       { env: 'A=1' },
+    ],
+    [
+      'Hermes has rewritten one of them',
+      {
+        config:
+          'terminal:  # Mine\n  cwd: "."  # "." is here\n  timeout: 180   # s\nmcp_servers:\n  a:\n    args:\n      - x\n      - y\n',
+      },
+      {
+        config:
+          'mcp_servers:\n  a:\n    args:\n    - x\n    - y\nplugins:\n  enabled: []\nterminal:\n  timeout: 180\n  cwd: .\n',
+      },
     ],
   ])('finds them alike when %s', async (_, launch, bot) => {
     expect((await compare(launch, bot)).verdict).toBe('alike')
@@ -71,6 +84,15 @@ describe.skipIf(process.platform === 'win32')('comparing a profile with the laun
     ['one may always run a command', { config: 'command_allowlist:\n- recursive delete\n' }, {}],
     ['approvals are off for one', {}, { config: 'approvals:\n  mode: "off"\n' }],
     ['one has an MCP server', {}, { config: 'mcp_servers:\n  notes:\n    command: notes\n' }],
+    ['two servers have swapped keys', { config: servers(1, 2) }, { config: servers(2, 1) }],
+    ['a list is in another order', { config: 'hooks:\n- a\n- b\n' }, { config: 'hooks:\n- b\n- a\n' }],
+    ['values differ after a hash sign', { config: 'proxy:\n  key: a#1\n' }, { config: 'proxy:\n  key: a#2\n' }],
+    [
+      'quoted values differ after a hash sign',
+      { config: "proxy:\n  key: 'a #1'\n" },
+      { config: "proxy:\n  key: 'a #2'\n" },
+    ],
+    ['a repeated key ends differently', { config: LOCAL + DOCKER }, { config: DOCKER + LOCAL }],
     ['the profile does not exist', {}, undefined],
   ])('finds them different when %s', async (_, launch, bot) => {
     expect((await compare(launch, bot)).verdict).toBe('different')

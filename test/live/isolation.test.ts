@@ -2,6 +2,7 @@ import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, it, vi } from 'vitest'
+import { compareWithLaunch } from '../../src/gateway/likeness'
 import { connectTo } from '../contract/rig'
 import { type Hermes, startHermes } from './hermes'
 import { describeLive } from './suite'
@@ -57,6 +58,13 @@ describeLive('each bot stays itself', () => {
     await run(say, 'plain', `touch ${hermes.path('plain-was-here')}`)
     expect(hermes.exists('plain-was-here')).toBe(true)
     expect(hermes.backends.has('plain')).toBe(!(await connection.kind()).sharesWhenAlike)
+  })
+
+  it('finds a clone alike, though Hermes rewrites its settings', async () => {
+    const { connection } = connectTo(hermes.connect)
+    await hermes.cli('profile', 'create', 'clone', '--clone-from', 'default', '--no-alias')
+    await hermes.cli('-p', 'clone', 'tools', 'disable', 'web')
+    expect(await compareWithLaunch(connection.transport.main, hermes.dir, 'clone')).toBe('alike')
   })
 
   it('never runs a sandboxed bot’s command on the host', async () => {
