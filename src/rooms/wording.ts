@@ -24,7 +24,8 @@ export function namesOf(room: Room, ids: readonly BotId[]): string {
 
 export function pauseText(room: Room, limit: Limit, allowed: number, waiting: readonly BotId[]): string {
   const unit = { rounds: 'round', messages: 'bot message', tokens: 'token' }[limit]
-  return `Paused at the limit of ${plural(allowed, unit)}, with ${namesOf(room, waiting)} waiting.`
+  const reached = allowed ? `the limit of ${plural(allowed, unit)}` : `the ${unit} limit`
+  return `Paused at ${reached}${waiting.length > 0 ? `, with ${namesOf(room, waiting)} waiting` : ''}.`
 }
 
 /** What an entry that is nobody's message says to the reader. Most say nothing. */

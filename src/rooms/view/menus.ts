@@ -1,6 +1,7 @@
 import type { BotId } from '../../bots/bot'
 import { handleOf } from '../../bots/mentions'
 import type { MenuItem } from '../../ui/overlays'
+import { download } from '../../ui/transfer'
 import { leadOf } from '../addressing'
 import { toJson, toMarkdown } from '../export'
 import { LogWindow } from '../log-window'
@@ -8,7 +9,6 @@ import type { Room } from '../room'
 import { toggled } from '../settings'
 import type { OpenRoom, RoomsUi } from './open-room'
 import { askToDelete, showSettings } from './settings-dialog'
-import { download } from './transfer'
 
 export function roomMenu(ui: RoomsUi, room: Room): MenuItem[] {
   const { desktop } = room.services

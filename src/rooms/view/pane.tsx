@@ -1,11 +1,11 @@
-import { useComputed } from '@preact/signals'
+import { useComputed, useSignal } from '@preact/signals'
 import type { PaneExtension } from '../../bots/bots'
+import { plainPreview } from '../../bots/preview'
 import type { Group } from '../../bots/roster'
-import { fold } from '../../core/text'
+import { fold, plural } from '../../core/text'
 import { Badge } from '../../ui/badge'
-import { IconButton } from '../../ui/button'
+import { Button, IconButton } from '../../ui/button'
 import { Icon } from '../../ui/icon'
-import { Notice } from '../../ui/notice'
 import { Age } from '../../ui/time'
 import { needsUser } from '../member-state'
 import type { Room } from '../room'
@@ -15,6 +15,9 @@ import { showNewRoom } from './new-room-dialog'
 import type { RoomsUi } from './open-room'
 import { RoomPicture } from './room-picture'
 import './pane.css'
+
+/** The list is above the bots, and must not push them out of sight. */
+const FIRST_ROOMS = 6
 
 /** What rooms add to the Bots pane. */
 export function paneExtension(ui: RoomsUi): PaneExtension {
@@ -60,7 +63,8 @@ function Marks({ ui, room }: { ui: RoomsUi; room: Room }) {
 }
 
 function RoomList({ ui, search }: { ui: RoomsUi; search: string }) {
-  const { all, bots, definitions } = ui.rooms
+  const { all, bots } = ui.rooms
+  const expanded = useSignal(false)
   const lacking = bots.services.desktop.lacksRooms
   const recency = ({ log, definition }: Room): number => log.state.value.latest?.at ?? definition.value.updatedAt
   const rank = (room: Room): number => Number(!room.definition.value.pinned)
@@ -71,8 +75,8 @@ function RoomList({ ui, search }: { ui: RoomsUi; search: string }) {
       return search ? fold(`${name} ${purpose}`).includes(search) : updatedAt > 0
     })
     .sort((a, b) => rank(a) - rank(b) || recency(b) - recency(a))
-  const problem = definitions.problems.value['']
-  if (listed.length === 0 && !problem && (search || bots.roster.bots.value.length < 2)) return null
+  const left = search || expanded.value ? 0 : listed.length - FIRST_ROOMS
+  if (listed.length === 0 && (search || bots.roster.bots.value.length < 2)) return null
   return (
     <section class="mu-room-list" aria-label="Rooms">
       <div class="mu-row">
@@ -85,13 +89,17 @@ function RoomList({ ui, search }: { ui: RoomsUi; search: string }) {
           onClick={() => showNewRoom(ui)}
         />
       </div>
-      {problem && <Notice tone="error">Could not read every room: {problem}</Notice>}
       {listed.length === 0 && <p class="mu-muted">{lacking ?? 'Seat a few bots in a room, and they work together.'}</p>}
       <ul>
-        {listed.map((room) => (
+        {(left > 0 ? listed.slice(0, FIRST_ROOMS) : listed).map((room) => (
           <RoomRow key={room.id} ui={ui} room={room} />
         ))}
       </ul>
+      {!search && listed.length > FIRST_ROOMS && (
+        <Button kind="quiet" onClick={() => (expanded.value = !expanded.value)}>
+          {left > 0 ? plural(left, 'more room') : 'Fewer rooms'}
+        </Button>
+      )}
     </section>
   )
 }
@@ -100,7 +108,7 @@ function RoomRow({ ui, room }: { ui: RoomsUi; room: Room }) {
   const definition = room.definition.value
   const { latest, working } = room.log.state.value
   const busy = working.map(({ bot }) => bot)
-  const said = latest && `${latest.bot ? room.bots.roster.titleOf(latest.bot) : 'You'}: ${latest.text}`
+  const said = latest && `${latest.bot ? room.bots.roster.titleOf(latest.bot) : 'You'}: ${plainPreview(latest.text)}`
   const activity = busy.length > 0 && `${namesOf(room, busy)} ${busy.length > 1 ? 'are' : 'is'} working…`
   return (
     <li data-context-menu-skip>

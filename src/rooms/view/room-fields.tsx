@@ -4,13 +4,14 @@ import type { Bots } from '../../bots/bots'
 import { useAction } from '../../ui/action'
 import { Button, IconButton } from '../../ui/button'
 import { Field, Select, TextInput } from '../../ui/field'
+import { scalePicture } from '../../ui/picture'
+import { pickFiles } from '../../ui/transfer'
 import type { Definition } from '../definition'
 import { STYLES } from '../engine/entries'
 import type { Room } from '../room'
 import { toggled } from '../settings'
 import { STYLE_WORDS } from '../wording'
 import { RoomPicture } from './room-picture'
-import { pickFiles } from './transfer'
 import './room-fields.css'
 
 export interface FormProps {
@@ -19,6 +20,7 @@ export interface FormProps {
   change(fields: Partial<Definition>): void
 }
 
+/** Tiny, because every roster read carries it. */
 const PICTURE_PX = 48
 
 export const labelOf = ({ title, machine }: Bot): string => (machine ? `${title} · ${machine}` : title)
@@ -36,21 +38,11 @@ export function StyleField({ form, change, lacking }: FormProps & { lacking?: st
   )
 }
 
-/** The middle square, tiny: every roster read carries it. */
-async function thumbnailOf(file: File): Promise<string> {
-  const image = await createImageBitmap(file)
-  const canvas = Object.assign(document.createElement('canvas'), { width: PICTURE_PX, height: PICTURE_PX })
-  const side = Math.min(image.width, image.height)
-  const [x, y] = [(image.width - side) / 2, (image.height - side) / 2]
-  canvas.getContext('2d')?.drawImage(image, x, y, side, side, 0, 0, PICTURE_PX, PICTURE_PX)
-  return canvas.toDataURL('image/webp', 0.7)
-}
-
 export function PictureField({ bots, form, change }: FormProps) {
   const { picture = '' } = form
   const choosing = useAction(async () => {
     const [file] = await pickFiles('image/*')
-    if (file) change({ picture: await thumbnailOf(file) })
+    if (file) change({ picture: await scalePicture(file, PICTURE_PX, true) })
   })
   return (
     <Field label="Picture" error={choosing.error}>
