@@ -49,6 +49,12 @@ export class Routines {
     for (const routine of this.all.value) lists.get(routine.bot)?.push(routine) ?? lists.set(routine.bot, [routine])
     return lists
   })
+  /** Made elsewhere, and running only while their bot is awake. */
+  readonly dormant = computed(() => {
+    const sleepers = this.watcher.sleepers.value
+    const waiting = this.all.value.filter((each) => !each.own && each.state === 'active' && sleepers.has(each.store))
+    return new Set(waiting.filter((each) => !mayBeUnsafe(each)))
+  })
   /** Asks the pane to come forward. */
   readonly shown = new Emitter<{ bot?: BotId; key?: string }>()
   private readonly zones = signal<Readonly<Record<BotId, string | undefined>>>({})

@@ -1,4 +1,4 @@
-import { computed, effect, signal } from '@preact/signals'
+import { computed, signal } from '@preact/signals'
 import type { BotId } from '../bots/bot'
 import type { Bots } from '../bots/bots'
 import { Bell, sleep } from '../core/clock'
@@ -77,7 +77,15 @@ export class Watcher {
   private async watch(): Promise<void> {
     const { clock, lifetime } = this.bots.services
     const bell = new Bell(clock)
-    lifetime.add(effect(() => void (this.agenda.value && bell.ring())))
+    let wasInFront: BotId | undefined
+    lifetime.add(
+      this.agenda.subscribe(bell.ring),
+      // A bot can make itself a routine in a chat, and its backend will not stay awake for it.
+      this.bots.activity.inFront.subscribe((bot) => {
+        if (wasInFront && this.sleepers.peek().has(wasInFront)) void this.ledgers.refresh(wasInFront)
+        wasInFront = bot
+      }),
+    )
     while (!lifetime.ended) {
       let wait = LOOK_MS
       for (const [store, at] of this.agenda.peek()) {

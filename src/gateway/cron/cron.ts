@@ -67,7 +67,7 @@ export class Cron {
   /** The profile's `timezone` setting, if it has one that is a zone. */
   async zone(): Promise<string | undefined> {
     const output = await runCli(this.connection.transport.main, ['-p', this.profile, 'config', 'get', 'timezone'])
-    const timeZone = /^(UTC|\w+\/\S+)$/m.exec(output)?.[0]
+    const timeZone = /^"?(UTC|\w+\/[\w/+-]+)"?$/m.exec(output)?.[1]
     return timeZone && new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone
   }
 

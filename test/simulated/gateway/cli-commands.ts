@@ -1,3 +1,4 @@
+import { cronCommands } from './cron/cli'
 import type { CliCommand } from './methods/cli'
 import { changeSetting, homeOf, setting, TOOLSETS } from './profile'
 import { profileCommands } from './profile-commands'
@@ -76,5 +77,5 @@ export const standardCommands: Record<string, CliCommand> = {
     return `✓ Set ${key}`
   },
 
-  'cron tick': (_, { hermes, profile, signal }) => hermes.runDueJobs(profile, signal).then(() => ''),
+  ...cronCommands,
 }

@@ -21,8 +21,9 @@ export interface Job {
 export interface Run {
   session: string
   at: number
-  /** Stays `unknown` for a run that was killed. */
-  status: 'unknown' | 'ok' | 'error'
+  endedAt?: number
+  /** `unknown` for a run that was killed. */
+  status: 'running' | 'unknown' | 'ok' | 'error'
   error?: string
 }
 
@@ -37,7 +38,7 @@ function repeatText({ times, runs }: Job) {
 }
 
 export function jobRow(job: Job) {
-  const last = job.runs.findLast((run) => run.status !== 'unknown')
+  const last = job.runs.findLast((run) => run.endedAt)
   return {
     job_id: job.id,
     name: job.name,
@@ -51,7 +52,7 @@ export function jobRow(job: Job) {
     repeat: repeatText(job),
     deliver: job.deliver,
     next_run_at: time(job.nextRunAt),
-    last_run_at: time(last?.at),
+    last_run_at: time(last?.endedAt),
     last_status: last?.status ?? null,
     last_delivery_error: null,
     last_fire_error: null,

@@ -13,13 +13,15 @@ export async function runJob(hermes: SimulatedHermes, profile: Profile, job: Job
   const [, day, month, , clock] = new Date().toUTCString().split(' ')
   const title = `${job.name} · ${month} ${day} ${clock!.slice(0, 5)}`
   const session = newSession({ id: `cron_${job.id}_${stamp()}`, source: 'cron', title })
-  const run: Run = { session: session.id, at: Date.now(), status: 'unknown' }
+  const run: Run = { session: session.id, at: Date.now(), status: 'running' }
   job.runs.push(run)
   const finished = job.schedule.kind === 'once' || job.runs.length === job.times
-  job.nextRunAt = finished ? null : nextRun(job.schedule)
-  if (finished) job.state = 'completed'
+  job.nextRunAt = job.schedule.kind === 'once' ? null : nextRun(job.schedule)
+  signal?.addEventListener('abort', () => run.endedAt || Object.assign(run, { status: 'unknown' }))
   const { status, error } = await runHeadless(hermes, profile, session, `${PREAMBLE}\n\n${job.prompt}`, signal)
-  if (status !== 'interrupted') Object.assign(run, { status: error ? 'error' : 'ok', error })
+  if (status === 'interrupted') run.status = 'unknown'
+  else Object.assign(run, { status: error ? 'error' : 'ok', error, endedAt: Date.now() })
+  if (finished) Object.assign(job, { state: 'completed', nextRunAt: null })
   hermes.changed(profile, 'cron')
   return run
 }

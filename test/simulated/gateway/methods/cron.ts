@@ -15,7 +15,7 @@ export function findJob(profile: Profile, idOrName: string): Job {
 
 type Action = (profile: Profile, params: Params, hermes: SimulatedHermes) => object
 
-const ACTIONS: Record<string, Action> = {
+export const ACTIONS: Record<string, Action> = {
   list(profile, params) {
     const jobs = profile.jobs.filter((job) => params.include_disabled || job.state === 'scheduled').map(jobRow)
     return { count: jobs.length, jobs, scoped: params.profile || undefined }

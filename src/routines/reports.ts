@@ -1,0 +1,57 @@
+import { computed } from '@preact/signals'
+import { splitBotId } from '../bots/bot'
+import type { Inbox, InboxItem } from '../inbox/inbox'
+import type { Rooms } from '../rooms/rooms'
+import { answerWakeQuestion, WAKE_QUESTION } from './consent'
+import { titleOf } from './routine'
+import type { Routines } from './routines'
+
+/** Takes each run's end to the inbox and to the room that the routine reports into. */
+export function reportRuns(routines: Routines, inbox: Inbox, rooms: Rooms): void {
+  const { lifetime, desktop } = routines.bots.services
+  lifetime.add(
+    routines.ledgers.finished.on(({ store: bot, entry, result, reply }) => {
+      const { at, outcome, text, chat, seen } = result
+      const place = titleOf(entry)
+      const id = `routine-${splitBotId(bot).profile}-${entry.id}-${at}`
+      const link = chat ? { chat } : undefined
+      if (outcome === 'ok') inbox.record({ id, kind: 'routine', bot, place, text, at, link })
+      if (!entry.room || seen) return
+      const report = outcome === 'ok' ? reply || 'It ran, but its reply could not be read.' : `It failed: ${text}`
+      const post = async (room: string): Promise<void> => {
+        await rooms.ready
+        const found = rooms.byId.peek().get(room)
+        if (!found) throw new Error('The room is gone. Edit the routine to choose another.')
+        await found.post(bot, `Routine: ${place}\n\n${report}`, id)
+      }
+      post(entry.room).catch(desktop.reportFailure(`Could not post the report of ${place}`))
+    }),
+  )
+
+  inbox.addSource(
+    computed(() => {
+      const items = routines.all.value.flatMap((routine): InboxItem[] => {
+        const { result, key, bot, title } = routine
+        if (!result || result.seen || result.outcome === 'ok') return []
+        const { at, text } = result
+        const actions = [{ label: 'Dismiss', run: () => routines.markSeen(routine) }]
+        const open = (): void => routines.show(routine)
+        return [{ id: `routine ${key} ${at}`, kind: 'failed-routine', bot, place: title, text, at, open, actions }]
+      })
+      const [dormant] = routines.dormant.value
+      if (dormant && routines.settings.value.value.wakeOthers === undefined) {
+        const answer = (label: string, yes: boolean) => ({ label, run: () => answerWakeQuestion(routines, yes) })
+        items.push({
+          id: 'dormant routines',
+          kind: 'sign-off',
+          place: 'Routines',
+          text: WAKE_QUESTION,
+          at: Math.min(dormant.next, routines.bots.services.clock.now()),
+          open: () => routines.show(),
+          actions: [answer('Wake them', true), answer('Leave them', false)],
+        })
+      }
+      return items
+    }),
+  )
+}
