@@ -61,7 +61,10 @@ export function dropBundledSkills({ profiles }: Connection, profile: string): Pr
   return profiles.cli(profile, 'skills', 'opt-out', '--remove', '--yes')
 }
 
-/** For each profile, a text that changes when its picture does. The gateway keeps 4,000 characters: 30 profiles fit. */
+/** The gateway keeps 4,000 characters of a command's output. */
+export const MAX_STAMPS = 30
+
+/** For each profile, a text that changes when its picture does. */
 export async function pictureStamps(connection: Connection, profiles: string[]): Promise<string[]> {
   const paths = profiles.map((profile) => pathOf(profile, 'assets/avatar.'))
   const files = paths.map((path) => `${path}*`).join(' ')
@@ -69,4 +72,8 @@ export async function pictureStamps(connection: Connection, profiles: string[]):
     posix ? `cksum ${files}` : `for %f in (${files}) do @echo %~zf %~tf %f`,
   ])
   return paths.map((path) => lines.find((line) => line.replaceAll('\\', '/').includes(` ${path}`)) ?? '')
+}
+
+export function deleteWithCli({ profiles }: Connection, profile: string): Promise<unknown> {
+  return profiles.cli('default', 'profile', 'delete', profile, '--yes')
 }

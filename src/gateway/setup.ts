@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import { messageOf } from '../core/errors'
 import { listOf } from '../core/text'
 import type { Connection } from './connection'
-import { call, text } from './rpc'
+import { call, extra, text } from './rpc'
 import type { Params } from './transport'
 
 const Switch = v.object({ name: v.string(), label: text, description: text, enabled: v.boolean() })
@@ -101,7 +101,7 @@ export async function applySetup(
     // The list is replaced whole, and may name skills that live outside the profile, which only the CLI shows.
     const stored = await profiles.cli(name, 'config', 'get', 'skills.disabled', '--json').catch(ifNotSet)
     const before = v.parse(v.array(v.string()), JSON.parse(/^\[[^\]]*\]/m.exec(stored)?.[0] ?? '[]'))
-    const off = [...before.filter((skill) => !wanted[skill]), ...namesSet(wanted, false)]
+    const off = [...before.filter((skill) => wanted[skill] !== true), ...namesSet(wanted, false)]
     return send('skills', { disabled_skills: [...new Set(off)] })
   }
 
@@ -145,10 +145,11 @@ export async function applySetup(
   }
   if (model) {
     await attempt('model', async () => {
+      const address = await lostAddress(connection, name, model)
       const warning = await send('model', { ...model })
-      if (!warning) return
-      if (!(await confirmCost?.(warning))) throw new Error(`It was not confirmed. ${warning}`)
-      await send('model', { ...model, confirm_expensive_model: true })
+      if (warning && !(await confirmCost?.(warning))) throw new Error(`It was not confirmed. ${warning}`)
+      if (warning) await send('model', { ...model, confirm_expensive_model: true })
+      if (address) await profiles.cli(name, 'config', 'set', 'model.base_url', address)
     })
   }
   const steps = { toolsets: switchToolsets, skills: switchSkills, mcpServers: switchServers }
@@ -179,11 +180,19 @@ function verify(now: Switch[], wanted: Record<string, boolean>): void {
 }
 
 const Providers = v.object({
-  providers: v.array(v.object({ slug: v.string(), name: text, models: v.fallback(v.array(v.string()), []) })),
+  providers: v.array(
+    v.object({ slug: v.string(), name: text, api_url: extra(v.string()), models: v.fallback(v.array(v.string()), []) }),
+  ),
 })
 export type Provider = v.InferOutput<typeof Providers>['providers'][number]
 
 /** The providers that the user has set up, with their models. */
 export async function listProviders({ profiles }: Connection): Promise<Provider[]> {
   return (await call(profiles.launch, 'model.options', {}, Providers)).providers
+}
+
+/** A custom endpoint's address is part of the model's settings, and a change of provider clears it. */
+async function lostAddress(connection: Connection, name: string, { provider }: Model): Promise<string | undefined> {
+  if (provider !== 'custom' || (await describe(connection, name)).model.provider === provider) return undefined
+  return (await listProviders(connection)).find(({ slug }) => slug === provider)?.api_url
 }

@@ -23,7 +23,7 @@ export interface BotChange extends SetupChange {
 
 type Address = Pick<Bot, 'connectionId' | 'profile'>
 
-const PARTS: Record<keyof BotChange, string> = {
+export const PARTS: Record<keyof BotChange, string> = {
   names: 'Name and title',
   look: 'Face',
   picture: 'Picture',
@@ -44,15 +44,15 @@ export const problemsIn = (failed: Failures<BotChange>): string[] =>
 export const namesOf = ({ name, title }: Bot): { name: string; title: string } =>
   name ? { name, title } : { name: title, title: '' }
 
-/** Whether the stored avatar is the user's picture. Bot Mode uploads its own copy again after Muster has removed one. */
-export function isPicture({ meta: { shared, own } }: Bot, avatar: string): boolean {
-  return shared.imageKind === 'photo' || !(own.pictureAt || isSnapshot(avatar))
+/** Bot Mode uploads its own copy of a picture again after Muster has removed it. That one does not count. */
+export function hasAvatar({ details, meta: { shared, own } }: Bot): boolean {
+  return details.hasAvatar && (shared.imageKind === 'photo' || !own.pictureAt)
 }
 
 /** The bot's picture as a data URL, if it has one. */
 export async function readPicture({ roster }: Bots, bot: Bot): Promise<string | undefined> {
-  const avatar = bot.details.hasAvatar ? await readAvatar(roster.connectionOf(bot), bot.profile) : undefined
-  return avatar && isPicture(bot, avatar) ? avatar : undefined
+  const avatar = hasAvatar(bot) ? await readAvatar(roster.connectionOf(bot), bot.profile) : undefined
+  return avatar && !isSnapshot(avatar) ? avatar : undefined
 }
 
 /** Saves each part on its own, makes open conversations take it up, and gives the parts that failed. Never rejects. */

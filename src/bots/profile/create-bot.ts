@@ -115,3 +115,8 @@ export async function duplicateBot(bots: Bots, original: Bot, typed: string): Pr
   const draft = { connectionId, profile, startFrom, name, title, description, soul, look, picture, pet }
   return createBot(bots, draft, { twin: true })
 }
+
+export function announce({ services }: Bots, { bot, problems }: Created): void {
+  for (const message of problems)
+    services.desktop.toast({ kind: 'warning', title: `${bot.title} was created`, message })
+}

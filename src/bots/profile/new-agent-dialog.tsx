@@ -1,108 +1,158 @@
 import { useSignal } from '@preact/signals'
-import { Face } from '../../avatars/face'
-import { COLORS, defaultLook, hashOf, type Look } from '../../avatars/look'
-import { LookPicker } from '../../avatars/look-picker'
+import { AvatarEditor } from '../../avatars/avatar-editor'
+import { COLORS, defaultLook, hashOf } from '../../avatars/look'
+import { listOf, oneLine } from '../../core/text'
+import { SWITCHED } from '../../gateway/setup'
 import { useAction } from '../../ui/action'
-import { Button } from '../../ui/button'
-import { Dialog } from '../../ui/dialog'
-import { Field, Select, TextInput } from '../../ui/field'
+import { Checkbox, Field, Select, TextInput } from '../../ui/field'
 import { Notice } from '../../ui/notice'
 import type { Bots } from '../bots'
 import { profileNameFor, profileNameProblem } from '../profile-name'
-import { createBot } from './create-bot'
+import { announce, type BotDesign, type BotDraft, createBot } from './create-bot'
+import { Fold, IdentityFields, ProfileDialog, SoulField } from './form'
+import { ModelPicker } from './model-picker'
+import { soulOf } from './persona'
+import { templatesOf } from './templates'
 
-const MAX_NAME = 80
-const MAX_DESCRIPTION = 2000
-
-export function showNewAgent(bots: Bots): void {
-  bots.services.overlays.dialog((close) => <NewAgentDialog bots={bots} close={close} />)
+export function showNewAgent(bots: Bots, design?: BotDesign): void {
+  bots.services.overlays.dialog((close) => <NewAgentDialog bots={bots} design={design} close={close} />)
 }
 
-function NewAgentDialog({ bots, close }: { bots: Bots; close: () => void }) {
+function NewAgentDialog({ bots, design, close }: { bots: Bots; design?: BotDesign; close(): void }) {
   const { roster, chats, services } = bots
-  const form = useSignal({ name: '', title: '', description: '' })
-  const chosen = useSignal<{ profile?: string; look?: Look; connectionId?: string }>({})
-  const edit = (change: Partial<typeof form.value>): void => {
-    form.value = { ...form.value, ...change }
+  const draft = useSignal<Partial<BotDraft>>(design ?? {})
+  const template = useSignal<{ label: string; design?: BotDesign }>({ label: '', design })
+  const edit = (change: Partial<BotDraft>): void => {
+    draft.value = { ...draft.value, ...change }
   }
-  const choose = (change: typeof chosen.value): void => {
-    chosen.value = { ...chosen.value, ...change }
-  }
+  const { name = '', title = '', description = '', soul = '', startFrom = 'default', model, ...chosen } = draft.value
 
   const machines = roster.machines.value
-  const machine = roster.machine(chosen.value.connectionId ?? '') ?? machines[0]
-  const create = useAction(async () => {
-    if (!machine) throw new Error('Hermes is not connected yet.')
-    const draft = { ...form.value, connectionId: machine.connection.id, profile, look }
-    chosen.value = { ...chosen.value, profile }
-    const { bot, problems } = await createBot(bots, draft, { warm: true })
-    close()
-    for (const message of problems)
-      services.desktop.toast({ kind: 'warning', title: `${bot.title} was created`, message })
-    void chats.open(bot)
-  })
-
-  const taken = create.busy ? [] : (machine?.profiles.value ?? []).map((row) => row.name)
-  const named = form.value.name.trim() !== ''
-  const profile = chosen.value.profile ?? (named ? profileNameFor(form.value.name, taken) : '')
+  const machine = roster.machine(chosen.connectionId ?? '') ?? machines[0]
+  const connection = machine?.connection
+  const sending = useSignal<string[] | undefined>(undefined)
+  // The list gains the new profile while it is being made, which must not look like a clash.
+  const taken = sending.value ?? (machine?.profiles.value ?? []).map((row) => row.name)
+  const named = name.trim() !== ''
+  const profile = chosen.profile ?? (named ? profileNameFor(name, taken) : '')
   const problem = named || profile ? profileNameProblem(profile, taken) : undefined
-  const look = chosen.value.look ?? {
+  const look = chosen.look ?? {
     shape: defaultLook(profile).shape,
     color: COLORS[hashOf(profile) % COLORS.length] ?? '',
   }
-  const lacking = machine?.connection.lacks('profiles')
+  const lacking = connection ? connection.lacks('profiles') : 'Hermes is not connected yet.'
 
-  const footer = (
-    <>
-      <Button kind="quiet" onClick={close}>
-        Cancel
-      </Button>
-      <Button kind="primary" type="submit" busy={create.busy} disabled={!named || Boolean(problem || lacking)}>
-        Create
-      </Button>
-    </>
-  )
+  const create = useAction(async () => {
+    sending.value = taken
+    const full = { ...draft.value, name, connectionId: connection?.id ?? '', profile, look }
+    const created = await createBot(bots, full, { warm: true }).finally(() => (sending.value = undefined))
+    close()
+    announce(bots, created)
+    void chats.open(created.bot)
+  })
+
+  const templates = templatesOf(bots)
+  const chooseTemplate = (label: string): void => {
+    template.value = templates.find((known) => known.label === label) ?? { label }
+    draft.value = { ...template.value.design, connectionId: chosen.connectionId }
+  }
+  const given = template.value.design
+  const switched = (on: boolean): string[] =>
+    SWITCHED.flatMap((part) => Object.entries(chosen[part] ?? {})).flatMap(([it, state]) => (state === on ? [it] : []))
+  const sources = roster.bots.value.filter((bot) => bot.connectionId === connection?.id)
+
   return (
-    <Dialog title="New Agent" onClose={close} onSubmit={create.run} footer={footer}>
-      <Field label="Name">
-        <TextInput value={form.value.name} maxLength={MAX_NAME} onValue={(name) => edit({ name })} />
-      </Field>
-      <Field label="Title" hint="Optional. What it does, such as Researcher.">
-        <TextInput value={form.value.title} maxLength={MAX_NAME} onValue={(title) => edit({ title })} />
-      </Field>
-      <Field label="Description">
-        <TextInput
-          value={form.value.description}
-          maxLength={MAX_DESCRIPTION}
-          onValue={(description) => edit({ description })}
-        />
-      </Field>
-      <Field
-        label="Profile name"
-        error={problem}
-        hint={`Its name in Hermes${profile && `, and its handle: @${profile}`}`}
-      >
-        <TextInput
-          value={profile}
-          spellcheck={false}
-          onValue={(typed) => choose({ profile: typed.trim().toLowerCase() })}
-        />
-      </Field>
-      {machine && machines.length > 1 && (
-        <Field label="Machine">
-          <Select
-            value={machine.connection.id}
-            options={machines.map(({ connection }) => ({ value: connection.id, label: connection.transport.label }))}
-            onChange={(connectionId) => choose({ connectionId })}
+    <ProfileDialog
+      overlays={services.overlays}
+      title="New Agent"
+      verb="Create"
+      action={create}
+      ready={named && !problem && !lacking && model?.model !== ''}
+      unsaved={
+        soul !== (given?.soul ?? '') || description !== (given?.description ?? '') || chosen.picture !== given?.picture
+      }
+      close={close}
+    >
+      <IdentityFields value={{ name, title, description }} onChange={edit} />
+      <div class="mu-pair">
+        <Field label="Profile name" error={problem} hint={`Its name in Hermes${profile && `: @${profile}`}`}>
+          <TextInput
+            value={profile}
+            spellcheck={false}
+            onValue={(typed) => edit({ profile: typed.trim().toLowerCase() })}
           />
         </Field>
-      )}
-      <div class="mu-row">
-        <Face look={look} size={40} seed={profile} />
-        <LookPicker look={look} onChange={(picked) => choose({ look: picked })} />
+        {connection && machines.length > 1 && (
+          <Field label="Machine">
+            <Select
+              value={connection.id}
+              options={machines.map(({ connection: { id, transport } }) => ({ value: id, label: transport.label }))}
+              onChange={(connectionId) => edit({ connectionId, startFrom: undefined, model: undefined })}
+            />
+          </Field>
+        )}
+        {templates.length > 0 && (
+          <Field label="Template">
+            <Select
+              value={template.value.label}
+              options={[{ value: '', label: 'None' }, ...templates.map(({ label }) => ({ value: label, label }))]}
+              onChange={chooseTemplate}
+            />
+          </Field>
+        )}
       </div>
-      {lacking && <Notice tone="warning">{lacking}</Notice>}
-      {create.error && <Notice tone="error">{create.error}</Notice>}
-    </Dialog>
+      {lacking || !connection ? (
+        <Notice tone="warning">{lacking}</Notice>
+      ) : (
+        <>
+          <AvatarEditor
+            {...chosen}
+            connection={connection}
+            look={look}
+            seed={profile}
+            subject={`${name} ${title} ${description}`}
+            onChange={edit}
+          />
+          <Fold label="Advanced" open={given && true}>
+            <Field
+              label="Clone"
+              hint="It gets that bot’s settings, keys and skills, but not its memory or its SOUL.md."
+            >
+              <Select
+                value={startFrom}
+                options={sources.map((bot) => ({ value: bot.profile, label: `${bot.title} (${bot.profile})` }))}
+                onChange={(source) => edit({ startFrom: source })}
+              />
+            </Field>
+            <ModelPicker
+              connection={connection}
+              value={model}
+              unpinned="As in the cloned bot"
+              onChange={(picked) => edit({ model: picked })}
+            />
+            <SoulField
+              value={soul}
+              hint="Its personality and standing orders. Left empty, it is written from the fields above."
+              placeholder={named ? soulOf(oneLine(name), oneLine(title), description.trim()) : ''}
+              onValue={(text) => edit({ soul: text })}
+            />
+            <Checkbox
+              checked={Boolean(chosen.withoutBundledSkills)}
+              onChange={(skip) => edit({ withoutBundledSkills: skip })}
+            >
+              Skip the bundled skills
+            </Checkbox>
+            {[true, false].map(
+              (on) =>
+                switched(on).length > 0 && (
+                  <Notice key={on} tone="info">
+                    The template switches {on ? 'on' : 'off'} {listOf(switched(on))}.
+                  </Notice>
+                ),
+            )}
+          </Fold>
+        </>
+      )}
+    </ProfileDialog>
   )
 }

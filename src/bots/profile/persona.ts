@@ -20,3 +20,16 @@ export function reworded(text: string, changes: readonly (readonly [before: stri
   const pattern = new RegExp(`(?<!${WORD})(?:${phrases.join('|')})(?!${WORD})`, 'gu')
   return text.replace(pattern, (found) => after.get(found.normalize()) ?? found)
 }
+
+export interface Identity {
+  name: string
+  title: string
+  description: string
+}
+
+/** A SOUL.md or a description, made to agree with a bot's new name, title and description. */
+export function following(text: string, before: Identity, after: Identity): string {
+  const whole = ({ name, title, description }: Identity): string => soulOf(name, title, description).trim()
+  const fields = (['name', 'title', 'description'] as const).map((field) => [before[field], after[field]] as const)
+  return reworded(text, [...fields, [whole(before), whole(after)]])
+}
