@@ -3,6 +3,7 @@ import { installBots } from './bots/install'
 import { createClock } from './core/clock'
 import { Lifetime } from './core/lifetime'
 import { createWindows } from './core/windows'
+import { installDiagnostics } from './diagnostics/install'
 import { Connections } from './gateway/connections'
 import { installHandoffs } from './handoffs/install'
 import { Desktop } from './host/desktop'
@@ -46,5 +47,6 @@ export function startMuster(sdk: Sdk, context: PluginContext, platform: Platform
   const teams = installTeams(bots, inbox, rooms, tabs, routines)
   const search = installSearch(bots, rooms, tabs, routines)
   const usage = installUsage(bots, rooms, routines)
+  installDiagnostics(bots)
   return { services, bots, inbox, rooms, tabs, routines, handoffs, teams, search, usage }
 }

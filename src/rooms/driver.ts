@@ -112,11 +112,13 @@ export class Driver {
     const seated = room.seated.peek()
     const unread = unreadIn(await room.log.journal.read(readUpTo(state, bot), upTo), bot)
     const me = seated.find((seat) => seat.id === bot) ?? { id: bot, profile }
+    const { style, staged } = state
     const userName = room.userName.peek()
     const { text, included } = promptFor({
       ref: id,
       room: definition,
-      style: state.style,
+      style,
+      staged,
       me,
       seated,
       unread,

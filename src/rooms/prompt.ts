@@ -12,6 +12,7 @@ import { PASS } from './engine/pass'
 export const MAX_MESSAGE_LENGTH = 100_000
 const CATCH_UP_LENGTH = 120_000
 const MAX_TITLE_LENGTH = 100
+const STAGE_RULE = 'This is a stage of a workflow. Give your whole result in this reply, at the length that it needs.'
 
 export type Seat = Mentionable & { description?: string }
 
@@ -19,6 +20,8 @@ export interface PromptInput {
   ref: string
   room: Definition
   style: Style
+  /** The turn is a stage of a workflow. */
+  staged?: boolean
   me: Seat
   seated: readonly Seat[]
   unread: readonly Message[]
@@ -46,7 +49,7 @@ function line(value: object): string {
 
 /** The prompt for one turn, and the messages that fit in it. */
 export function promptFor(input: PromptInput): { text: string; included: Message[] } {
-  const { ref, room, style, me, seated, unread, userName } = input
+  const { ref, room, style, staged, me, seated, unread, userName } = input
   const lines: string[] = []
   let length = 0
   for (const message of unread.toReversed()) {
@@ -71,12 +74,19 @@ export function promptFor(input: PromptInput): { text: string; included: Message
     ...(leftOut > 0 ? [`(${plural(leftOut, 'earlier message')} left out for length.)`] : []),
     ...lines.reverse(),
     '',
-    'Answer as yourself, in Markdown, not JSON. Be brief, and do not repeat or merely agree with what was said.',
+    'Answer as yourself, in Markdown, not JSON.',
+    ...(staged ? [STAGE_RULE] : chatRules(me, lead)),
+  ].join('\n')
+  return { text, included: unread.slice(leftOut) }
+}
+
+function chatRules(me: Seat, lead?: Seat): string[] {
+  return [
+    'Be brief, and do not repeat or merely agree with what was said.',
     'Write a teammate’s handle only to hand them something to do, and @user only when you need the user.',
     ...(lead ? [leadRule(lead, me)] : []),
     `If you have nothing to add, answer exactly ${PASS}`,
-  ].join('\n')
-  return { text, included: unread.slice(leftOut) }
+  ]
 }
 
 function leadRule(lead: Seat, me: Seat): string {

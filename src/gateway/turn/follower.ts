@@ -42,6 +42,8 @@ export class Follower {
   private ending: Ending | undefined
   private mustLook = false
   private lastHeard = 0
+  /** Until one event has come, nothing shows that this route brings any. */
+  private hearsEvents = false
   private stopping = false
   private interrupted = false
   /** What the gateway reported outside any turn, such as a bot that it could not start. */
@@ -109,6 +111,7 @@ export class Follower {
     }
     if (!this.isOurs(event)) return
     this.lastHeard = this.clock.now()
+    this.hearsEvents = true
     this.looks.silent = 0
     this.phase = 'working'
     this.ending ??= this.stream.take(event)
@@ -243,7 +246,7 @@ export class Follower {
     const { kind, socket } = this.session
     const mayBeAsking = this.stream.requests.length > 0 || (this.stream.tool !== undefined && !kind.announcesRequests)
     const following = this.ours || (this.phase === 'working' && this.prompt.admission !== undefined)
-    if (following && socket.steady() && !mayBeAsking && !this.stopping) return QUIET_MS
+    if (following && this.hearsEvents && socket.steady() && !mayBeAsking && !this.stopping) return QUIET_MS
     if (this.looks.silent < 2) return POLL_MS.first
     return this.looks.silent < OFFLINE_LOOKS ? POLL_MS.usual : POLL_MS.slow
   }
