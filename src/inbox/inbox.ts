@@ -22,6 +22,10 @@ export interface InboxItem {
   request?: { request: UserRequest; answer(answer: Answer): Promise<void> }
   /** Answers in words, from the inbox. */
   reply?: { label: string; send(text: string): Promise<unknown> }
+  /** Where its entry in recent activity leads. */
+  link?: Happening['link']
+  /** Desktop has told the user of this itself. */
+  announced?: boolean
   actions?: { label: string; run(): Promise<unknown> }[]
 }
 
@@ -40,11 +44,19 @@ export type Happening = v.InferOutput<typeof HappeningSchema>
 
 const KEPT_HAPPENINGS = 300
 
+/** A chat and a feature may both see one request. Ids that Muster made up are unique only within their turn. */
+function identityOf({ id, request }: InboxItem): string {
+  return request && !request.request.id.startsWith('unnamed') ? request.request.id : id
+}
+
 /** What needs the user, and what has lately happened. Features add to it; it knows none of them. */
 export class Inbox {
   private readonly sources = signal<readonly ReadonlySignal<readonly InboxItem[]>[]>([])
   /** Newest first. */
-  readonly items = computed(() => this.sources.value.flatMap((source) => source.value).sort((a, b) => b.at - a.at))
+  readonly items = computed(() => {
+    const listed = this.sources.value.flatMap((source) => source.value)
+    return [...new Map(listed.map((item) => [identityOf(item), item])).values()].sort((a, b) => b.at - a.at)
+  })
   /** Newest first. */
   readonly recent: StoredValue<Happening[]>
   /** Set by the rooms. */

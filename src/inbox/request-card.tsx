@@ -1,11 +1,12 @@
 import { useSignal } from '@preact/signals'
 import type { ComponentChildren } from 'preact'
-import type { Answer, ApprovalChoice, Question, UserRequest } from '../gateway/turn/types'
+import type { Answer, Question, UserRequest } from '../gateway/turn/types'
 import { useAction } from '../ui/action'
 import { Button } from '../ui/button'
 import { Checkbox, TextInput } from '../ui/field'
 import { Notice } from '../ui/notice'
 import { onEnter } from '../ui/on-enter'
+import { CHOICES } from './approvals'
 import './request-card.css'
 
 interface RequestCardProps {
@@ -16,13 +17,6 @@ interface RequestCardProps {
 }
 
 type Send = (answer: Answer) => void
-
-const CHOICES: Record<ApprovalChoice, string> = {
-  once: 'Allow once',
-  session: 'Allow in this session',
-  always: 'Always allow',
-  deny: 'Deny',
-}
 
 /** An approval, question, password or secret that a bot waits for. */
 export function RequestCard(props: RequestCardProps) {

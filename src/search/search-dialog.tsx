@@ -1,0 +1,101 @@
+import { useSignal, useSignalEffect } from '@preact/signals'
+import { useLayoutEffect } from 'preact/hooks'
+import { BotFace } from '../bots/bot-face'
+import { Button } from '../ui/button'
+import { Dialog } from '../ui/dialog'
+import { TextInput } from '../ui/field'
+import { Icon } from '../ui/icon'
+import { isComposing } from '../ui/keys'
+import { ListRow } from '../ui/list-row'
+import { Notice } from '../ui/notice'
+import { excerpt } from './match'
+import type { Results, Search } from './search'
+import './search.css'
+
+const PAGE = 10
+
+/** The arrow keys move between the box and the results, and Enter in the box opens the first. */
+function navigate(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('input,section button')]
+  const at = stops.indexOf(event.target as HTMLElement)
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+  if (isComposing(event) || !(step || (event.key === 'Enter' && at === 0))) return
+  event.preventDefault()
+  if (step) stops[at + step]?.focus()
+  else stops[1]?.click()
+}
+
+export function SearchDialog({ search, close }: { search: Search; close(): void }) {
+  const query = useSignal('')
+  const limit = useSignal(PAGE)
+  const results = useSignal<Results>({ words: [], sections: [] })
+  useLayoutEffect(() => {
+    void search.begin()
+    return () => search.end()
+  }, [search])
+  useSignalEffect(() => {
+    let wanted = true
+    void search.version.value
+    void search.find(query.value, limit.value, () => wanted).then((found) => wanted && (results.value = found))
+    return () => {
+      wanted = false
+    }
+  })
+  const { words, sections } = results.value
+  const { gaps } = search
+  const nothing = words.length > 0 && sections.length === 0
+  return (
+    <Dialog title="Search" onClose={close} wide>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the box and buttons inside */}
+      <div class="mu-search mu-stack" onKeyDown={navigate}>
+        <TextInput
+          aria-label="Search Muster"
+          placeholder="Bots, routines, room messages, conversations"
+          maxLength={200}
+          value={query.value}
+          onValue={(text) => {
+            query.value = text
+            limit.value = PAGE
+          }}
+        />
+        <div class="mu-steady mu-stack">
+          {sections.map(({ name, hits, more }) => (
+            <section key={name} aria-label={name}>
+              <h3 class="mu-label">{name}</h3>
+              {hits.map(({ bot, text, open, ...row }, at) => {
+                const [before, match, after] = excerpt(text, words)
+                return (
+                  <ListRow
+                    key={at}
+                    {...row}
+                    mark={
+                      bot ? <BotFace key={bot} bots={search.bots} id={bot} size={24} still /> : <Icon name="comment" />
+                    }
+                    open={() => {
+                      close()
+                      open()
+                    }}
+                  >
+                    {before}
+                    <mark>{match}</mark>
+                    {after}
+                  </ListRow>
+                )
+              })}
+              {more && (
+                <Button kind="quiet" onClick={() => (limit.value *= 3)}>
+                  Show more
+                </Button>
+              )}
+            </section>
+          ))}
+        </div>
+      </div>
+      <output class="mu-muted">
+        {search.loading.value ? 'Still reading… ' : nothing && 'Nothing found. '}
+        Of each bot’s 200 newest conversations, only titles and previews are searched.
+      </output>
+      {gaps.length > 0 && <Notice tone="warning">Not searched in full. {gaps.join(' ')}</Notice>}
+    </Dialog>
+  )
+}

@@ -1,0 +1,214 @@
+import { signal } from '@preact/signals'
+import type { Bot, BotId } from '../bots/bot'
+import type { Bots } from '../bots/bots'
+import type { Machine } from '../bots/machine'
+import { sleep } from '../core/clock'
+import { messageOf } from '../core/errors'
+import type { Dispose } from '../core/lifetime'
+import { clip, fold, listOf } from '../core/text'
+import { listConversations } from '../gateway/bot-chat'
+import type { Room } from '../rooms/room'
+import type { Rooms } from '../rooms/rooms'
+import type { RoomTabs } from '../rooms/view/tabs'
+import { promptOf } from '../routines/routine'
+import type { Routines } from '../routines/routines'
+import { LogDigest } from './log-digest'
+import { matches, wordsOf } from './match'
+
+export interface Hit {
+  bot?: BotId
+  title: string
+  text: string
+  /** Zero for what has no time. */
+  at: number
+  open(): void
+}
+
+export interface Results {
+  words: string[]
+  /** Only those with hits. `more` tells that the limit cut one short. */
+  sections: { name: string; hits: Hit[]; more: boolean }[]
+}
+
+type Indexed = Hit & { folded: string }
+const indexed = (hit: Hit, also = ''): Indexed => ({ ...hit, folded: fold(`${hit.title} ${hit.text} ${also}`) })
+
+/** The scan lets keystrokes through this often. */
+const BREATH_MS = 12
+/** While logs are being read, results are refreshed this often. */
+const REFRESH_MS = 300
+const KEPT_MS = 10 * 60_000
+
+const messageIndex = () =>
+  new LogDigest((entry) => {
+    if (!('id' in entry && 'text' in entry && entry.text)) return []
+    const { seq, at, text } = entry
+    return [{ seq, at, text, bot: 'bot' in entry ? entry.bot : undefined, folded: fold(text) }]
+  })
+
+/** One search over bots, rooms, routines and conversations. It reads nothing until it is used. */
+export class Search {
+  /** Changes whenever there is more to find. */
+  readonly version = signal(0)
+  readonly loading = signal(false)
+  /** What could not be searched: the names, by the reason. */
+  private readonly missed = new Map<string, Set<string>>()
+  private messages = messageIndex()
+  private readonly conversations = new Map<BotId, Indexed[]>()
+  private cancelForget: Dispose | undefined
+  private visit = 0
+  private refreshedAt = 0
+
+  constructor(
+    readonly bots: Bots,
+    private readonly rooms: Rooms,
+    private readonly tabs: RoomTabs,
+    private readonly routines: Routines,
+  ) {}
+
+  get gaps(): string[] {
+    return [...this.missed].map(([reason, names]) => `${clip(listOf([...names]), 120)}: ${reason}`)
+  }
+
+  /** Brings what is searched up to date. Never rejects: failures become `gaps`. */
+  async begin(): Promise<void> {
+    const visit = ++this.visit
+    this.cancelForget?.()
+    this.missed.clear()
+    this.loading.value = true
+    const goOn = (): boolean => {
+      if (this.bots.services.clock.now() >= this.refreshedAt + REFRESH_MS) this.refresh()
+      return visit === this.visit
+    }
+    const machines = this.bots.roster.machines.peek()
+    await Promise.all([
+      this.readRooms(goOn),
+      this.readRoutines(goOn),
+      ...machines.map((machine) => this.readMachine(machine, goOn)),
+    ])
+    if (visit === this.visit) this.loading.value = false
+    this.refresh()
+  }
+
+  /** Stops reading. What was read is let go unless search is soon used again. */
+  end(): void {
+    this.visit++
+    this.cancelForget = this.bots.services.clock.after(KEPT_MS, () => {
+      this.messages = messageIndex()
+      this.conversations.clear()
+    })
+  }
+
+  /** The newest `limit` hits of each section. The scan gives up as soon as it is no longer `wanted`. */
+  async find(query: string, limit: number, wanted = (): boolean => true): Promise<Results> {
+    const words = wordsOf(query)
+    if (words.length === 0) return { words, sections: [] }
+    const bots = this.bots.roster.bots.peek()
+    const among = (all: Indexed[]): Hit[] => all.filter(({ folded }) => matches(folded, words))
+    const found = {
+      Bots: among(bots.map((bot) => this.botHit(bot))),
+      Rooms: among(this.rooms.all.peek().map((room) => this.roomHit(room))),
+      Routines: among(this.routineHits()),
+      Conversations: among(bots.flatMap(({ id }) => this.conversations.get(id) ?? [])),
+      'Room messages': await this.scan(words, limit + 1, wanted),
+    }
+    const sections = Object.entries(found).flatMap(([name, hits]) =>
+      hits[0] ? { name, hits: hits.sort((a, b) => b.at - a.at).slice(0, limit), more: hits.length > limit } : [],
+    )
+    return { words, sections }
+  }
+
+  private async scan(words: string[], limit: number, wanted: () => boolean): Promise<Hit[]> {
+    const { roster, services } = this.bots
+    const hits: Hit[] = []
+    let breathed = services.clock.now()
+    for (const room of this.rooms.all.peek()) {
+      const enough = hits.length + limit
+      for (const slice of this.messages.slices(room)) {
+        for (const { folded, bot, seq, text, at } of slice) {
+          if (hits.length === enough || !matches(folded, words)) continue
+          const title = `${bot ? roster.titleOf(bot) : 'You'} · ${room.definition.peek().name}`
+          hits.push({ bot, title, text, at, open: () => this.tabs.open(room, seq) })
+        }
+        if (hits.length === enough) break
+        if (services.clock.now() < breathed + BREATH_MS) continue
+        await sleep(services.clock, 0)
+        if (!wanted()) return []
+        breathed = services.clock.now()
+      }
+    }
+    return hits
+  }
+
+  private botHit(bot: Bot): Indexed {
+    const text = [bot.details.description, bot.chat?.preview].filter(Boolean).join(' · ')
+    const open = (): void => void this.bots.chats.open(bot)
+    return indexed({ bot: bot.id, title: bot.title, text, at: 0, open }, `@${bot.profile} ${bot.name ?? ''}`)
+  }
+
+  private roomHit(room: Room): Indexed {
+    const { name, purpose } = room.definition.peek()
+    return indexed({ title: name, text: purpose, at: 0, open: () => this.tabs.open(room) })
+  }
+
+  private routineHits(): Indexed[] {
+    return this.routines.all.peek().map((routine) => {
+      const { bot, title, preview } = routine
+      const open = (): void => this.routines.show(routine)
+      return indexed({
+        bot,
+        title: `${this.bots.roster.titleOf(bot)} · ${title}`,
+        text: promptOf(routine) ?? preview,
+        at: 0,
+        open,
+      })
+    })
+  }
+
+  private async readRoutines(goOn: () => boolean): Promise<void> {
+    await this.routines.listAll(goOn).catch((error) => this.miss('Routines', messageOf(error)))
+    for (const [bot, problem] of Object.entries(this.routines.ledgers.problems.peek())) {
+      if (problem) this.miss(`${this.bots.roster.titleOf(bot)}’s routines`, problem)
+    }
+  }
+
+  private async readRooms(goOn: () => boolean): Promise<void> {
+    await this.rooms.ready
+    for (const room of this.rooms.all.peek()) {
+      if (!goOn()) return
+      await this.messages.update(room, goOn).catch((error) => this.miss(room.definition.peek().name, messageOf(error)))
+    }
+  }
+
+  private async readMachine({ connection, state }: Machine, goOn: () => boolean): Promise<void> {
+    const { label, launchProfile } = connection.transport
+    const kind = connection.detected.peek()
+    if (!kind || state.peek().is !== 'ready') return this.miss(label, 'not connected.')
+    for (const bot of this.bots.roster.bots.peek()) {
+      if (bot.connectionId !== connection.id || !goOn()) continue
+      if (!kind.listsAnyProfile && bot.profile !== launchProfile) {
+        this.miss(bot.title, 'this Hermes lists conversations only by starting the bot. Run hermes update.')
+        continue
+      }
+      try {
+        const chats = await listConversations(connection, bot.profile)
+        const hits = chats.map(({ id, title, preview, at, messages }) => {
+          const open = (): void => void this.bots.chats.openConversation(bot, id, messages)
+          return indexed({ bot: bot.id, title: `${bot.title} · ${title || 'Untitled'}`, text: preview, at, open })
+        })
+        this.conversations.set(bot.id, hits)
+      } catch (error) {
+        this.miss(bot.title, messageOf(error))
+      }
+    }
+  }
+
+  private miss(name: string, reason: string): void {
+    this.missed.set(reason, (this.missed.get(reason) ?? new Set<string>()).add(name))
+  }
+
+  private refresh(): void {
+    this.refreshedAt = this.bots.services.clock.now()
+    this.version.value++
+  }
+}
