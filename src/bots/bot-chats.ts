@@ -109,6 +109,7 @@ export class BotChats {
     const chat = await connection.windows.exclusively(`chat ${bot.id}`, () =>
       findOrCreateBotChat(connection, profile, retired ? undefined : pin),
     )
+    if (machine?.state.peek().is === 'offline') void machine.refresh()
     const isNew = chat.id !== bot.chat?.id
     if (isNew) machine?.setChat(profile, { title: BOT_CHAT, preview: '', at: 0, ...chat })
     const preview = (): unknown => isNew && chat.messages > 0 && machine?.refresh()

@@ -62,7 +62,7 @@ export async function glanceForBotChat(connection: Connection, profile: string):
 /** Gives the Bot Chat another title, so that the next lookup makes a new one. An empty chat is left as it is. */
 export async function retireBotChat(connection: Connection, profile: string, id: string): Promise<void> {
   // Only the backend that runs a chat knows whether it is busy.
-  const place = await readingPlace(connection, profile, connection.transport.isAwake(profile))
+  const place = await readingPlace(connection, profile, true)
   const until = new Date(connection.clock.now()).toLocaleString('sv')
   const release = place.socket.hold()
   try {

@@ -14,9 +14,11 @@ export function ActiveNow({ pane }: { pane: PaneModel }) {
     <section class="mu-active" aria-label="Active now">
       <h3 class="mu-label">Active now</h3>
       {shown.slice(0, CHIPS).map((bot) => (
-        <Button key={bot.id} title={bot.machine} onClick={() => void bots.chats.open(bot)}>
+        <Button key={bot.id} onClick={() => void bots.chats.open(bot)}>
           <BotFace bots={bots} id={bot.id} size={16} />
-          <span class="mu-clip">{bot.title}</span>
+          <span class="mu-clip">
+            {bot.title} {bot.machine && <span class="mu-muted">{bot.machine}</span>}
+          </span>
         </Button>
       ))}
       {shown.length > CHIPS && (

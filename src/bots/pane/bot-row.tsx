@@ -37,7 +37,7 @@ export function BotRow({ pane, bot, tabIndex }: RowProps & { bot: Bot }) {
   const unread = marks.isUnread(id)
   const trouble = troubleOf(bots, bot)
   const titleOf = (handle: string) => roster.bots.peek().find((other) => handleOf(other) === handle)?.title
-  const quiet = chat === null || chat?.messages === 0 ? 'No messages yet' : `@${handleOf(bot)}`
+  const quiet = details.chat === null || chat?.messages === 0 ? 'No messages yet' : `@${handleOf(bot)}`
   const preview = plainPreview(chat?.preview ?? '', titleOf) || details.description || quiet
   const aside = [bot.name, bot.machine].filter(Boolean).join(' · ')
   const menu = (at: MouseEvent | HTMLElement): void => bots.services.overlays.menu(at, botMenu(pane, bot))

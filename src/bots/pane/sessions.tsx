@@ -16,11 +16,16 @@ import { plainPreview } from '../preview'
 import { matches } from './pane-model'
 import { Picker } from './picker'
 
-export function startFresh({ chats, services: { desktop } }: Bots, bot: Bot): void {
+/** Desktop clears its toasts while it loads a chat. */
+const LOADING_MS = 800
+
+export function startFresh({ chats, activity, services: { desktop, clock } }: Bots, bot: Bot): void {
+  const refuse = desktop.reportFailure(`${bot.title} did not start fresh`)
   const message = `${bot.title} has a fresh chat. Earlier ones are in its menu, under Sessions.`
-  chats
-    .startFresh(bot)
-    .then(() => desktop.toast({ kind: 'success', message }), desktop.reportFailure(`${bot.title} did not start fresh`))
+  const tell = (): unknown => clock.after(LOADING_MS, () => desktop.toast({ kind: 'success', message }))
+  // Asking the gateway about a running chat would take its stream from Desktop.
+  if (activity.working.peek().has(bot.id)) refuse('It is still working. Wait, or stop it first.')
+  else chats.startFresh(bot).then(tell, refuse)
 }
 
 export function showGoToBot(bots: Bots): void {
