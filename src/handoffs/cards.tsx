@@ -1,0 +1,114 @@
+import { splitBotId } from '../bots/bot'
+import { BotFace } from '../bots/bot-face'
+import { clip, listOf, oneLine } from '../core/text'
+import type { TurnProgress } from '../gateway/turn/types'
+import { RequestCard } from '../inbox/request-card'
+import { useAction } from '../ui/action'
+import { Badge } from '../ui/badge'
+import { Button, IconButton } from '../ui/button'
+import { Markdown } from '../ui/markdown'
+import { Notice } from '../ui/notice'
+import { type Handoff, isUnderWay } from './handoff'
+import type { Handoffs } from './handoffs'
+import './cards.css'
+
+type Tone = 'neutral' | 'accent' | 'warning' | 'danger' | 'success'
+
+export function statusOf(handoff: Handoff, progress?: TurnProgress): [label: string, tone: Tone] {
+  const { problem, reply, refusal, stopping } = handoff
+  if (reply !== undefined) return ['Answered', 'success']
+  if (problem?.outcome === 'stopped') return ['Cancelled', 'neutral']
+  if (problem?.outcome === 'uncertain') return ['Uncertain', 'warning']
+  if (problem || refusal) return ['Failed', 'danger']
+  if (stopping) return ['Cancelling', 'neutral']
+  const request = progress?.requests[0]
+  if (request) return [request.kind === 'approval' ? 'Waiting for approval' : 'Waiting for you', 'warning']
+  if (progress?.phase === 'offline') return ['Reconnecting', 'warning']
+  if (progress?.phase === 'working') return ['Working', 'accent']
+  return [progress?.phase === 'starting' ? 'Starting' : 'Queued', 'neutral']
+}
+
+/** The hand-offs of the chat in front, above its message box. */
+export function Cards({ handoffs }: { handoffs: Handoffs }) {
+  const { activity, services } = handoffs.bots
+  const { stored } = services.desktop.front.chat.value
+  const shown = handoffs.all.value.filter(
+    ({ sender, chat, dismissed }) => !dismissed && sender === activity.inFront.value && chat === stored,
+  )
+  if (shown.length === 0) return null
+  return (
+    <ul class="mu-handoffs" aria-label="Hand-offs">
+      {shown.map((handoff) => (
+        <Card key={handoff.id} handoffs={handoffs} handoff={handoff} />
+      ))}
+    </ul>
+  )
+}
+
+function Card({ handoffs, handoff }: { handoffs: Handoffs; handoff: Handoff }) {
+  const { bots, turns } = handoffs
+  const { id, ref, target, stage, problem, reply, ticket, leftOut, targetChat, stopping } = handoff
+  const action = useAction((act: () => Promise<unknown>) => act())
+  const { title } = handoffs.named(target)
+  const asker = handoffs.named(handoff.sender).title
+  const progress = stage === 'asking' ? turns.progress.value[ref] : undefined
+  const [label, tone] = statusOf(handoff, progress)
+  const underWay = isUnderWay(handoff)
+  const waiting = underWay && stage === 'reporting' && !ticket && !handoff.envelope
+  const steerable = waiting && handoffs.busyInFront(handoff.chat)
+  const tool = progress?.tool && `${progress.tool.tool} ${progress.tool.detail}`
+  const detail = steerable ? `Waits for ${asker} to finish` : tool || progress?.text.slice(-200) || handoff.text
+  const reason = problem?.reason || handoff.refusal
+  const button = (name: string, act: () => Promise<unknown>) => (
+    <Button kind="quiet" aria-label={`${name}: ${title}`} onClick={() => action.run(act)}>
+      {name}
+    </Button>
+  )
+  return (
+    <li>
+      <div class="mu-row">
+        <BotFace bots={bots} id={target} size={20} />
+        <strong class="mu-clip">{title}</strong>
+        <output>
+          <Badge tone={tone}>{label}</Badge>
+        </output>
+        <span class="mu-grow mu-clip mu-muted" dir="auto">
+          {oneLine(clip(detail, 200))}
+        </span>
+        {steerable && button('Steer now', () => handoffs.steer(id))}
+        {(waiting || (underWay && stage === 'asking' && !stopping)) && button('Cancel', () => handoffs.cancel(id))}
+        {problem?.outcome === 'uncertain' && button('Check again', () => handoffs.retry(id, true))}
+        {problem && button(reply === undefined || reason ? 'Retry' : 'Pass on', () => handoffs.retry(id))}
+        {targetChat && (
+          <IconButton
+            icon="go-to-file"
+            label={`Open the chat with ${title}`}
+            onClick={() => void bots.chats.openConversation(splitBotId(target), targetChat, 1)}
+          />
+        )}
+        {!underWay && (
+          <IconButton icon="close" label={`Dismiss: ${title}`} onClick={() => action.run(() => handoffs.dismiss(id))} />
+        )}
+      </div>
+      {leftOut.length > 0 && <Notice tone="warning">{`Could not pass on ${listOf(leftOut)}.`}</Notice>}
+      {progress?.requests.map((request) => (
+        <RequestCard
+          key={request.id}
+          who={title}
+          request={request}
+          answer={(to) => turns.answer(ref, request.id, to)}
+        />
+      ))}
+      {reply !== undefined && (
+        <details>
+          <summary class="mu-clip">{oneLine(clip(reply, 200))}</summary>
+          <Markdown text={reply} onLink={bots.services.desktop.openLink} />
+        </details>
+      )}
+      {reason && (
+        <Notice tone="error">{reply === undefined ? reason : `${asker} could not report it. ${reason}`}</Notice>
+      )}
+      {action.error && <Notice tone="error">{action.error}</Notice>}
+    </li>
+  )
+}
