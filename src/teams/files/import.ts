@@ -1,0 +1,266 @@
+import * as v from 'valibot'
+import { hashOf } from '../../avatars/look'
+import { toAvatar } from '../../avatars/picture'
+import { botId } from '../../bots/bot'
+import { MAX_GROUP_NAME, moveToGroup } from '../../bots/groups'
+import { problemsIn, writeBot } from '../../bots/profile/change-bot'
+import { createBot } from '../../bots/profile/create-bot'
+import { reworded, soulOf } from '../../bots/profile/persona'
+import { profileNameFor, profileNameProblem } from '../../bots/profile-name'
+import { messageOf } from '../../core/errors'
+import { clip, fold, listOf, oneLine } from '../../core/text'
+import { dropInherited, eraseMemory } from '../../gateway/profile-files'
+import { readSetup, type Setup, SWITCHED, type Switched, unmet } from '../../gateway/setup'
+import type { Room } from '../../rooms/room'
+import type { Rooms } from '../../rooms/rooms'
+import type { Routines } from '../../routines/routines'
+import { parseSchedule } from '../../routines/schedule'
+import type { Format } from '../../storage/format'
+import { Records } from '../../storage/records'
+import { toStored } from '../workflows/workflow'
+import type { Team, TeamBot, TeamRoom } from './team'
+
+/** Each list is in the file's order. It is written ahead of every step, and deleted when all have succeeded. */
+const ReceiptSchema = v.object({
+  bots: v.array(
+    v.object({
+      profile: v.string(),
+      /** `begun`: the profile may exist. `made`: it does, but some of its settings were not saved. */
+      state: v.picklist(['new', 'begun', 'made', 'done']),
+    }),
+  ),
+  rooms: v.array(v.object({ id: v.string(), done: v.boolean() })),
+})
+type Receipt = v.InferOutput<typeof ReceiptSchema>
+export const RECEIPT_FORMAT: Format<Receipt> = { name: 'team import', version: 1, schema: ReceiptSchema }
+
+export interface ImportPlan extends Receipt {
+  /** The profile that the bots start from. */
+  base: Setup
+  /** What will differ from the file. */
+  notes: string[]
+}
+
+/** The switches that `base` can take and does not have already. */
+export function switchesFor(bot: TeamBot, base: Setup, part: Switched): Record<string, boolean> {
+  const wanted = bot[part] ?? {}
+  const known = unmet(base[part], wanted).filter((name) => base[part].some((each) => each.name === name))
+  return Object.fromEntries(known.map((name) => [name, wanted[name] === true]))
+}
+
+/** Brings one team onto one machine. After a failure it can be run again, and then does only what is missing. */
+export class TeamImport {
+  private readonly records: Records<Receipt>
+  private readonly key: string
+
+  constructor(
+    private readonly models: { rooms: Rooms; routines: Routines },
+    readonly team: Team,
+    private readonly connectionId: string,
+  ) {
+    this.records = new Records(models.rooms.bots.services.database, RECEIPT_FORMAT)
+    this.key = `${connectionId} ${team.name} ${hashOf(JSON.stringify(team))}`
+  }
+
+  /** What `run` would do now. It changes nothing. */
+  async plan(): Promise<ImportPlan> {
+    const { team } = this
+    const { services } = this.models.rooms.bots
+    const connection = services.connections.get(this.connectionId)
+    const base = await readSetup(connection, 'default')
+    const [before, listed] = await Promise.all([this.records.get(this.key), connection.profiles.list()])
+    const existing = listed.map((profile) => profile.name)
+    const taken = [...existing]
+    const notes: string[] = []
+    const bots: Receipt['bots'] = []
+    for (const [at, bot] of team.bots.entries()) {
+      const earlier = before?.bots[at]
+      const there = earlier && earlier.state !== 'new' && existing.includes(earlier.profile)
+      // If the first attempt did not make the profile, someone else may have since.
+      const ours = async ({ profile }: { profile: string }) =>
+        (await readSetup(connection, profile)).soul.trim() === this.soulOf(bot, before).trim()
+      if (there && (earlier.state !== 'begun' || (await ours(earlier)))) bots.push(earlier)
+      else {
+        const profile = profileNameProblem(bot.id, taken) ? profileNameFor(bot.id, taken) : bot.id
+        if (taken.includes(bot.id)) notes.push(`@${bot.id} exists and stays as it is. The new one is @${profile}.`)
+        taken.push(profile)
+        bots.push({ profile, state: 'new' })
+      }
+      const lacking = SWITCHED.flatMap((part) =>
+        unmet(base[part], bot[part] ?? {}).filter((name) => !base[part].some((each) => each.name === name)),
+      )
+      if (lacking.length > 0) notes.push(`${bot.name} will lack what is not installed here: ${listOf(lacking)}.`)
+      for (const { title, schedule } of bot.routines ?? []) {
+        const reading = parseSchedule(schedule, new Date(services.clock.now()))
+        if (reading.kind === 'unclear') notes.push(`The routine ${title} is left out. ${reading.reason}`)
+      }
+    }
+    const rooms = team.rooms.map((_, at) => {
+      const earlier = before?.rooms[at]
+      const deleted = earlier && this.models.rooms.definitions.all.peek().get(earlier.id)?.deleted
+      return earlier && !deleted ? earlier : { id: services.newId(), done: false }
+    })
+    return { base, bots, rooms, notes }
+  }
+
+  /** Gives the team's rooms. If anything fails it rejects with the reasons, and what was made stays. */
+  run(report: (doing: string) => void = () => {}): Promise<Room[]> {
+    const { rooms, routines } = this.models
+    const { services } = rooms.bots
+    return services.windows.exclusively('team import', async () => {
+      const { base, notes: _, ...receipt } = await this.plan()
+      const save = (): Promise<void> => this.records.put(this.key, receipt)
+      const problems: string[] = []
+      const attempt = async (name: string, step: () => Promise<unknown>): Promise<void> => {
+        report(`Creating ${name}…`)
+        await step().catch((error: unknown) => problems.push(`${name}: ${messageOf(error)}`))
+      }
+      const stopIfFailed = (): void => {
+        if (problems.length > 0)
+          throw new Error(`${problems.join('\n')}\nWhat was created stays. Run this again to add the rest.`)
+      }
+
+      for (const [at, bot] of this.team.bots.entries()) {
+        await attempt(bot.name, () => this.makeBot(bot, receipt.bots[at] as Receipt['bots'][0], receipt, base, save))
+      }
+      // A bot whose tools could not be switched off must not be set to work.
+      stopIfFailed()
+
+      const made: Room[] = []
+      for (const [at, room] of this.team.rooms.entries()) {
+        const entry = receipt.rooms[at] as Receipt['rooms'][0]
+        await attempt(room.name, async () => {
+          await save()
+          made.push((entry.done && rooms.byId.peek().get(entry.id)) || (await this.makeRoom(room, entry.id, receipt)))
+          entry.done = true
+          await save()
+        })
+      }
+      stopIfFailed()
+
+      for (const bot of this.team.bots.filter((each) => each.routines?.length)) {
+        await attempt(`the routines of ${bot.name}`, async () => {
+          const id = this.seatOf(bot.id, receipt)
+          const had = (await routines.list(id)).map((routine) => routine.title)
+          for (const routine of bot.routines ?? []) {
+            const schedule = parseSchedule(routine.schedule, new Date(services.clock.now()))
+            const found = had.indexOf(clip(oneLine(routine.title), 60))
+            if (found >= 0) had.splice(found, 1)
+            else if (schedule.kind !== 'unclear') {
+              const room = made[this.team.rooms.findIndex((each) => each.id === routine.room)]?.id
+              await routines.create(id, {
+                ...routine,
+                prompt: this.renamed(routine.prompt, receipt),
+                schedule,
+                room,
+                paused: true,
+              })
+            }
+          }
+        })
+      }
+      stopIfFailed()
+      await this.records.delete(this.key)
+      return made
+    })
+  }
+
+  private async makeBot(
+    bot: TeamBot,
+    entry: Receipt['bots'][0],
+    receipt: Receipt,
+    base: Setup,
+    save: () => Promise<void>,
+  ) {
+    if (entry.state === 'done') return
+    const { bots } = this.models.rooms
+    const address = { connectionId: this.connectionId, profile: entry.profile }
+    const { name, title = '', description, look, pet } = bot
+    const [toolsets, skills, mcpServers] = SWITCHED.map((part) => switchesFor(bot, base, part))
+    const change = { look, pet, toolsets, skills, mcpServers, picture: bot.picture && (await toAvatar(bot.picture)) }
+    let problems: string[]
+    if (entry.state === 'new') {
+      entry.state = 'begun'
+      await save()
+      const soul = this.soulOf(bot, receipt)
+      problems = (await createBot(bots, { ...address, ...change, name, title, description, soul })).problems
+      // Any other problem means that it may still hold what it was cloned with.
+      if (problems.every((problem) => problem.includes(' not saved: '))) entry.state = 'made'
+    } else {
+      if (entry.state === 'begun') {
+        const connection = bots.roster.connectionOf(address)
+        await dropInherited(connection, entry.profile, true)
+        await eraseMemory(connection, entry.profile)
+        entry.state = 'made'
+      }
+      problems = problemsIn(await writeBot(bots, address, { ...change, names: { name, title } }))
+    }
+    if (problems.length === 0) entry.state = 'done'
+    await save()
+    if (problems.length > 0) throw new Error(problems.join(' '))
+  }
+
+  private async makeRoom(
+    { id: _, group, workflows = [], ...room }: TeamRoom,
+    id: string,
+    receipt: Receipt,
+  ): Promise<Room> {
+    const { rooms } = this.models
+    const { roster, services } = rooms.bots
+    const seat = (bot: string): string => this.seatOf(bot, receipt)
+    const settings = {
+      ...room,
+      members: room.members.map(seat),
+      muted: (room.muted ?? []).map(seat),
+      lead: room.lead && seat(room.lead),
+      purpose: this.renamed(room.purpose ?? '', receipt),
+      notes: this.renamed(room.notes ?? '', receipt),
+      workflows: workflows.map((plan) => {
+        const stages = plan.stages.map((stage) => ({
+          ...stage,
+          bots: stage.bots.map((bot) => this.profileOf(bot, receipt)),
+          instruction: this.renamed(stage.instruction, receipt),
+        }))
+        return toStored({ ...plan, id: services.newId(), stages })
+      }),
+    }
+    if (!group) return rooms.create({ ...settings, id })
+
+    // Under the name of a group that exists, the two could not be told apart.
+    let name = oneLine(room.name)
+    const used = roster.groups.peek().flatMap((other) => (other.id === id ? [] : fold(other.name)))
+    for (let count = 2; used.includes(fold(name)); count++)
+      name = `${clip(oneLine(room.name), MAX_GROUP_NAME - 4)} ${count}`
+    await rooms.ready
+    for (const member of settings.members) {
+      const bot = roster.byId.peek().get(member)
+      if (!bot) throw new Error(`Hermes has not listed ${roster.titleOf(member)} yet.`)
+      await moveToGroup(roster, bot, { id, name })
+    }
+    const made = rooms.ofGroup(id)
+    if (!made) throw new Error('Hermes has not listed the group yet.')
+    await made.configure({ ...settings, name })
+    made.caughtUp = true
+    return made
+  }
+
+  private profileOf(id: string, receipt?: Receipt): string {
+    return receipt?.bots[this.team.bots.findIndex((bot) => bot.id === id)]?.profile ?? id
+  }
+
+  private seatOf(id: string, receipt: Receipt): string {
+    return botId(this.connectionId, this.profileOf(id, receipt))
+  }
+
+  private soulOf({ name, title = '', description = '', soul }: TeamBot, receipt?: Receipt): string {
+    return this.renamed(soul?.trim() ? soul : soulOf(name, title, description), receipt)
+  }
+
+  /** A mention of a teammate must not reach the bot that had its name first. */
+  private renamed(text: string, receipt?: Receipt): string {
+    return reworded(
+      text,
+      this.team.bots.map(({ id }) => [`@${id}`, `@${this.profileOf(id, receipt)}`]),
+    )
+  }
+}

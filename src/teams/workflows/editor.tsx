@@ -1,0 +1,102 @@
+import { useSignal } from '@preact/signals'
+import type { Room } from '../../rooms/room'
+import { namesOf } from '../../rooms/wording'
+import { Button, IconButton } from '../../ui/button'
+import { Checkbox, Field, TextArea, TextInput } from '../../ui/field'
+import { FormDialog } from '../form-dialog'
+import { MAX_STAGE_BOTS, MAX_STAGES, memberNamed, type Stage, saveWorkflow, seatName, type Workflow } from './workflow'
+
+const BLANK: Stage = { name: '', bots: [], instruction: '' }
+
+export function showEditor(room: Room, workflow?: Workflow): void {
+  const initial = workflow ?? { id: room.services.newId(), name: '', stages: [BLANK] }
+  room.services.overlays.dialog((close) => <Editor room={room} initial={initial} close={close} />)
+}
+
+function Editor({ room, initial, close }: { room: Room; initial: Workflow; close(): void }) {
+  const draft = useSignal(initial)
+  const { name, task = '', stages } = draft.value
+  const { members } = room.definition.value
+  const edit = (change: Partial<Workflow>) => (draft.value = { ...draft.value, ...change })
+  const seated = ({ bots }: Stage) => members.filter((id) => bots.some((bot) => memberNamed(members, bot) === id))
+  const submit = async (): Promise<void> => {
+    const idle = stages.findIndex((stage) => seated(stage).length === 0)
+    if (idle >= 0) throw new Error(`Choose who works on stage ${idle + 1}.`)
+    const named = stages.map((stage) => ({ ...stage, bots: stage.bots.filter((bot) => memberNamed(members, bot)) }))
+    await saveWorkflow(room, { ...draft.value, stages: named })
+  }
+  return (
+    <FormDialog
+      wide
+      title={initial.name ? 'Edit workflow' : 'New workflow'}
+      action="Save"
+      submit={submit}
+      close={close}
+    >
+      <Field label="Workflow name">
+        <TextInput value={name} onValue={(name) => edit({ name })} />
+      </Field>
+      <Field label="Usual task" hint="Optional. You can change it for each run.">
+        <TextArea rows={1} value={task} onValue={(task) => edit({ task: task || undefined })} />
+      </Field>
+      {stages.map((stage, at) => {
+        const change = (part: Partial<Stage>) => edit({ stages: stages.with(at, { ...stage, ...part }) })
+        const others = stages.toSpliced(at, 1)
+        const chosen = seated(stage)
+        const choose = (ids: string[]) => change({ bots: ids.map((id) => seatName(members, id)) })
+        return (
+          <fieldset key={at} class="mu-team-card mu-stack" aria-label={`Stage ${at + 1}`}>
+            <div class="mu-row">
+              <b>{at + 1}</b>
+              <TextInput
+                aria-label="Stage name"
+                placeholder="Stage name"
+                value={stage.name}
+                onValue={(name) => change({ name })}
+              />
+              <IconButton
+                icon="arrow-up"
+                label="Move up"
+                disabled={at === 0}
+                onClick={() => edit({ stages: others.toSpliced(at - 1, 0, stage) })}
+              />
+              <IconButton
+                icon="trash"
+                label="Remove stage"
+                disabled={others.length === 0}
+                onClick={() => edit({ stages: others })}
+              />
+            </div>
+            <TextArea
+              aria-label="Instruction"
+              placeholder="Instruction"
+              value={stage.instruction}
+              onValue={(instruction) => change({ instruction })}
+            />
+            <div class="mu-team-wrap mu-row">
+              {members.map((id) => (
+                <Checkbox
+                  key={id}
+                  checked={chosen.includes(id)}
+                  disabled={chosen.length >= MAX_STAGE_BOTS && !chosen.includes(id)}
+                  onChange={(on) => choose(on ? [...chosen, id] : chosen.filter((other) => other !== id))}
+                >
+                  {namesOf(room, [id])}
+                </Checkbox>
+              ))}
+            </div>
+            <Checkbox checked={stage.signOff === true} onChange={(signOff) => change({ signOff })}>
+              Wait for my sign-off
+            </Checkbox>
+          </fieldset>
+        )
+      })}
+      <div class="mu-row">
+        <Button icon="add" disabled={stages.length >= MAX_STAGES} onClick={() => edit({ stages: [...stages, BLANK] })}>
+          Add stage
+        </Button>
+        <span class="mu-muted">A stage’s bots work at once, and get the results of the stages before it.</span>
+      </div>
+    </FormDialog>
+  )
+}
