@@ -10,8 +10,13 @@ const TOKENS = ['TELEGRAM_BOT_TOKEN', 'DISCORD_BOT_TOKEN', 'SLACK_BOT_TOKEN', 'S
 const PERSONA = ['agent.system_prompt', 'display.personality']
 const END = 'checked'
 
-/** Runs commands in the Hermes home. They are made of Muster's own words and profile names, which need no quoting. */
-async function inHome({ profiles }: Connection, commands: (posix: boolean) => string[]): Promise<string[]> {
+/**
+ * Runs commands in the Hermes home. They are made of Muster's own words and profile names, which need no quoting.
+ * Undefined on a shared gateway, which has a shell only within a session.
+ */
+async function inHome(connection: Connection, commands: (posix: boolean) => string[]): Promise<string[] | undefined> {
+  const { profiles } = connection
+  if ((await connection.kind()).name === 'shared') return undefined
   const home = await homeOfBackend(profiles.launch)
   const posix = home.startsWith('/')
   const steps = [...commands(posix), `echo ${END}`]
@@ -37,7 +42,7 @@ function pathOf(profile: string, file: string): string {
 /** Takes the original's messaging tokens, and optionally its personality, off a clone. Only names leave the gateway. */
 export async function dropInherited(connection: Connection, profile: string, persona: boolean): Promise<void> {
   const keys = persona ? [...TOKENS, ...PERSONA] : TOKENS
-  // Each run of the CLI takes a second, so it is asked only about the keys that are there.
+  // A run of the CLI is slow, so it is asked only about keys that are there. A shared gateway leaves tokens out itself.
   const found = await inHome(connection, (posix) =>
     keys.map((key) => {
       const [, setting] = key.split('.')
@@ -47,7 +52,7 @@ export async function dropInherited(connection: Connection, profile: string, per
     }),
   )
   const { profiles } = connection
-  for (const key of keys.filter((key) => found.includes(key))) {
+  for (const key of keys.filter((key) => (found ?? PERSONA).includes(key))) {
     await profiles.writing(profile, () => profiles.cli(profile, 'config', 'unset', key).catch(ifNotSet))
   }
 }
@@ -64,14 +69,14 @@ export function dropBundledSkills({ profiles }: Connection, profile: string): Pr
 /** The gateway keeps 4,000 characters of a command's output. */
 export const MAX_STAMPS = 30
 
-/** For each profile, a text that changes when its picture does. */
-export async function pictureStamps(connection: Connection, profiles: string[]): Promise<string[]> {
+/** For each profile, a text that changes when its picture does. Undefined where that cannot be had. */
+export async function pictureStamps(connection: Connection, profiles: string[]): Promise<string[] | undefined> {
   const paths = profiles.map((profile) => pathOf(profile, 'assets/avatar.'))
   const files = paths.map((path) => `${path}*`).join(' ')
   const lines = await inHome(connection, (posix) => [
     posix ? `cksum ${files}` : `for %f in (${files}) do @echo %~zf %~tf %f`,
   ])
-  return paths.map((path) => lines.find((line) => line.replaceAll('\\', '/').includes(` ${path}`)) ?? '')
+  return lines && paths.map((path) => lines.find((line) => line.replaceAll('\\', '/').includes(` ${path}`)) ?? '')
 }
 
 export function deleteWithCli({ profiles }: Connection, profile: string): Promise<unknown> {

@@ -1,6 +1,7 @@
 // @vitest-environment happy-dom
 import { cleanup, fireEvent, render, screen } from '@testing-library/preact'
 import { afterEach, expect, it, vi } from 'vitest'
+import { drawBlobsWith } from '../../src/avatars/blob'
 import { Face } from '../../src/avatars/face'
 import { defaultLook } from '../../src/avatars/look'
 import { LookPicker } from '../../src/avatars/look-picker'
@@ -56,7 +57,22 @@ it('blinks only faces on screen, on one timer, and leaves nothing behind', () =>
 
 it('changes the colour and keeps a shape that it does not offer', () => {
   const onChange = vi.fn()
-  render(<LookPicker look={{ shape: 'blobatar', color: '#ef4444' }} onChange={onChange} />)
+  render(<LookPicker look={{ shape: 'sigil-3', color: '#ef4444' }} seed="ada" onChange={onChange} />)
   fireEvent.click(screen.getByRole('radio', { name: 'teal' }))
-  expect(onChange.mock.calls).toEqual([[{ shape: 'blobatar', color: '#14b8a6' }]])
+  expect(onChange.mock.calls).toEqual([[{ shape: 'sigil-3', color: '#14b8a6' }]])
+})
+
+it.each([
+  ['blobatar', 'ada', undefined],
+  ['blobatar:x1', 'x1', undefined],
+  ['blobatar:x1:sun', 'x1', { shape: 0.965 }],
+  ['blobatar::round', 'ada', { shape: 0.11 }],
+  ['blobatar::constructor', 'ada', undefined],
+])('asks Desktop once for the blob face %s', (shape, seed, traits) => {
+  const draw = vi.fn(() => '<svg/>')
+  drawBlobsWith(draw)
+  const face = <Face look={{ shape, color: 'red' }} size={16} seed="ada" />
+  render(face)
+  expect(render(face).container.querySelector('img')?.src).toBe('data:image/svg+xml,%3Csvg%2F%3E')
+  expect(draw.mock.calls).toEqual([[seed, { size: 100, traits }]])
 })

@@ -4,11 +4,12 @@ import { oneLine } from '../../core/text'
 import { dropBundledSkills, dropInherited, eraseMemory } from '../../gateway/profile-files'
 import { isTransportFailure } from '../../gateway/rpc'
 import { readSetup } from '../../gateway/setup'
+import { withSection } from '../../gateway/soul-section'
 import { type Bot, botId } from '../bot'
 import type { Bots } from '../bots'
 import { profileNameFor } from '../profile-name'
 import { type BotChange, namesOf, problemsIn, readPicture, writeBot } from './change-bot'
-import { reworded, soulOf } from './persona'
+import { loadable, reworded, soulOf } from './persona'
 
 /** All that makes a bot, wherever it is made. Whatever is left out is as in the profile that it starts from. */
 export interface BotDesign extends Pick<BotChange, 'model' | 'skills' | 'toolsets' | 'mcpServers' | 'picture' | 'pet'> {
@@ -55,7 +56,7 @@ export async function createBot(bots: Bots, draft: BotDraft, { twin, warm }: Cre
   const names = { name: oneLine(draft.name), title: oneLine(draft.title ?? '') }
   if (!names.name) throw new Error('Give the bot a name.')
   const description = typed.trim()
-  const soul = written.trim() ? written : soulOf(names.name, names.title, description)
+  const soul = loadable(written.trim() ? written : soulOf(names.name, names.title, description))
   const listed = async (): Promise<string[]> => (await profiles.list()).map(({ name }) => name)
   const taken = await listed()
   const profile = draft.profile ?? profileNameFor(names.name, taken)
@@ -90,7 +91,7 @@ export async function createBot(bots: Bots, draft: BotDraft, { twin, warm }: Cre
   return { bot, problems }
 }
 
-/** A twin under another name. Routines, chats, groups and rooms stay with the original. */
+/** A twin under another name. Routines, chats, groups, rooms and the Teamwork section stay with the original. */
 export async function duplicateBot(bots: Bots, original: Bot, typed: string): Promise<Created> {
   const { connectionId, profile: startFrom, look } = original
   const connection = bots.roster.connectionOf(original)
@@ -110,7 +111,7 @@ export async function duplicateBot(bots: Bots, original: Bot, typed: string): Pr
     (form) => [form.replace('#', startFrom), form.replace('#', profile)] as const,
   )
   const renamed = (text: string): string => reworded(text, [[before, name], ...marked])
-  const [soul, description] = [renamed(setup.soul), renamed(setup.description)]
+  const [soul, description] = [renamed(withSection(setup.soul, '')), renamed(setup.description)]
   const pet = original.meta.own.pet ?? undefined
   const draft = { connectionId, profile, startFrom, name, title, description, soul, look, picture, pet }
   return createBot(bots, draft, { twin: true })

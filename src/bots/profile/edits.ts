@@ -4,7 +4,7 @@ import { oneLine } from '../../core/text'
 import { type Setup, type SetupChange, SWITCHED, type Switched, unmet } from '../../gateway/setup'
 import type { Bot } from '../bot'
 import { type BotChange, hasAvatar, namesOf } from './change-bot'
-import { following, type Identity } from './persona'
+import { following, type Identity, loadable } from './persona'
 
 /** What the user has touched in Edit Profile. */
 export interface Edits extends Partial<Identity & Avatar>, Pick<SetupChange, Switched | 'model'> {
@@ -22,7 +22,9 @@ export function changeFor(bot: Bot, setup: Setup | undefined, edits: Edits, befo
   const names = { name: oneLine(edits.name ?? stored.name), title: oneLine(edits.title ?? stored.title) }
   const description =
     edits.description?.trim() ??
-    (before ? following(stored.description, before, { ...before, ...names }) : stored.description)
+    (before
+      ? following(stored.description, { ...before, description: '' }, { ...names, description: '' })
+      : stored.description)
   const after = { ...names, description }
   const follow = (soul: string): string => (before ? following(soul, before, after) : soul)
   const { look, picture, pet, model, soul = setup?.soul } = edits
@@ -36,10 +38,11 @@ export function changeFor(bot: Bot, setup: Setup | undefined, edits: Edits, befo
   if (model && !sameData(model, setup?.model)) change.model = model
   if (soul !== undefined && soul !== setup?.soul) {
     change.soul = (current) => {
-      if (current === setup?.soul) return follow(soul)
+      if (current === setup?.soul) return loadable(follow(soul))
       throw new Error('It was changed elsewhere while this was open. Save again to replace it with yours.')
     }
-  } else if (soul === undefined ? before && !sameData(before, after) : follow(soul) !== soul) change.soul = follow
+  } else if (soul === undefined ? before && !sameData(before, after) : follow(soul) !== soul)
+    change.soul = (current) => loadable(follow(current))
   for (const part of SWITCHED) {
     const wanted = edits[part] ?? {}
     const differing = unmet(setup?.[part] ?? [], wanted)

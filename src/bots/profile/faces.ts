@@ -31,6 +31,8 @@ const NOTHING: Cached = { version: '', stamp: '', picture: '' }
 /** Long enough that rows which are only scrolled past cost nothing. */
 const SETTLE_MS = 100
 const POLL_MS = 30_000
+/** Where a change shows only in the picture itself, they are fetched again in turn, at 50 KB a minute. */
+const REST_MS_PER_BYTE = 1.2
 
 const versionOf = ({ meta: { shared, own } }: Bot): string => `${shared.created} ${shared.imageKind} ${own.pictureAt}`
 
@@ -40,6 +42,7 @@ class BotLooks {
   readonly working: ReadonlySignal<boolean>
   readonly onScreen = new Set<Element>()
   cached = NOTHING
+  fetchedAt = 0
   restored: Promise<void> | undefined
   /** Object URLs, so that a page of faces does not hold a page of copies. */
   private readonly urls = signal<{ picture?: string; pet?: string; slug?: string }>({})
@@ -81,6 +84,7 @@ class Faces {
   private readonly queue = new KeyedQueue()
   private settling = false
   private polling = false
+  private restUntil = 0
 
   constructor(private readonly bots: Bots) {
     const { database, lifetime } = bots.services
@@ -157,6 +161,7 @@ class Faces {
 
   /** `thorough` also looks for pictures that changed with no trace in the metadata, as when Bot Mode replaces one. */
   private check(thorough: boolean): void {
+    const { clock } = this.bots.services
     for (const { connection } of this.bots.roster.machines.peek()) {
       const { dormant, reachable } = connection.transport
       const mine = (): [BotLooks, Bot][] => this.pictured().filter(([, bot]) => bot.connectionId === connection.id)
@@ -170,15 +175,19 @@ class Faces {
           // A bot that is marked as drawn almost always has just a snapshot, which can wait.
           return cached.version !== versionOf(bot) && bot.meta.shared.imageKind !== 'shape'
         })
+        due.sort(([a], [b]) => a.fetchedAt - b.fetchedAt)
         while (due.length) {
           const batch = due.splice(0, MAX_STAMPS)
           const names = batch.map(([, bot]) => bot.profile)
           const stamps = await pictureStamps(connection, names).catch(logFailure('Could not look for new pictures'))
           for (const [at, [looks, bot]] of batch.entries()) {
             const [version, stamp] = [versionOf(bot), stamps?.[at] ?? looks.cached.stamp]
-            if (looks.cached.version === version && looks.cached.stamp === stamp) continue
+            const inTurn = thorough && !stamps && clock.now() >= this.restUntil
+            if (looks.cached.version === version && looks.cached.stamp === stamp && !inTurn) continue
             await this.fetch(looks, async () => {
               const picture = (await readAvatar(connection, bot.profile)) ?? ''
+              looks.fetchedAt = clock.now()
+              if (inTurn) this.restUntil = looks.fetchedAt + POLL_MS / 2 + picture.length * REST_MS_PER_BYTE
               return { version, stamp, picture: isSnapshot(picture) ? '' : picture }
             })
           }

@@ -1,3 +1,6 @@
+/** Hermes drops a whole SOUL.md that holds one of these, and they come with emoji, Persian and pasted text. */
+export const loadable = (soul: string): string => soul.replace(/[\u200b-\u200d\u202a-\u202e\u2060-\u2069\ufeff]/g, '')
+
 /** The SOUL.md of a bot for which none was written. */
 export function soulOf(name: string, title: string, description: string): string {
   const role = title ? `, the team's ${title}` : ''
@@ -11,7 +14,11 @@ const WORD = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}\d_-]`
 
 /** Replaces whole words and phrases, all at once, so that one replacement is never the start of another. */
 export function reworded(text: string, changes: readonly (readonly [before: string, after: string])[]): string {
-  const after = new Map(changes.filter(([old, next]) => old && next).map(([old, next]) => [old.normalize(), next]))
+  const after = new Map(
+    changes.flatMap(([old, next]) =>
+      [old, loadable(old)].filter((it) => it && next).map((it) => [it.normalize(), next]),
+    ),
+  )
   if (!after.size) return text
   const phrases = [...after.keys()]
     .sort((a, b) => b.length - a.length)
