@@ -18,11 +18,11 @@ export function installRoutines(bots: Bots, inbox: Inbox, rooms: Rooms): Routine
 
   function BotMark({ bot }: { bot: Bot }) {
     const routine = useComputed(() => {
-      const fresh = routines.byBot.value.get(bot.id)?.filter(({ result }) => result?.seen === false) ?? []
-      return fresh.find(({ result }) => result?.outcome !== 'ok') ?? fresh[0]
+      const all = routines.byBot.value.get(bot.id)
+      return all?.find(({ alarm }) => alarm) ?? all?.find(({ result }) => result?.seen === false)
     }).value
     if (!routine) return null
-    const ok = routine.result?.outcome === 'ok'
+    const ok = !routine.alarm
     const open = (): void => {
       if (ok) routines.openRun(routine).catch(desktop.reportFailure('Could not open the run'))
       else routines.show(routine)

@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals'
 import { type BotId, splitBotId } from '../bots/bot'
+import { sleep } from '../core/clock'
 import { sameData } from '../core/data'
 import { logFailure, messageOf } from '../core/errors'
 import { Emitter } from '../core/lifetime'
@@ -10,6 +11,8 @@ import { type Finished, reconcile } from './reconcile'
 import { type Entry, LEDGER_FORMAT, type Ledger } from './routine'
 
 const TOPIC = 'routines'
+/** The roster paints first. */
+const START_MS = 2000
 
 type Change = (entries: Entry[], known: boolean) => Entry[] | Promise<Entry[]>
 
@@ -28,7 +31,7 @@ export class Ledgers {
   constructor(private readonly services: Services) {
     this.records = new Records(services.database, LEDGER_FORMAT)
     const failed = logFailure('Could not read the stored routines')
-    this.loaded = this.load().catch(failed)
+    this.loaded = sleep(services.clock, START_MS).then(() => this.load().catch(failed))
     services.lifetime.add(
       services.windows.hear<BotId>(TOPIC, (store) => {
         this.records.get(store).then((ledger) => this.show(store, ledger), failed)

@@ -22,7 +22,7 @@ interface Context {
   onScreen?: string
 }
 
-export const CUT_OFF = 'The run was cut off before it ended. Hermes does not try it again.'
+const CUT_OFF = 'The run was cut off before it ended. Hermes does not try it again.'
 /** How long a run that Muster has started may take to appear among the job's attempts. */
 const START_MS = 60_000
 
@@ -97,5 +97,6 @@ async function finish(entry: Entry, { cron, now, onScreen }: Context, cutOff = f
   if (reply.trim() === '[SILENT]') Object.assign(result, { seen: true, text: 'Nothing to report.' })
   result.text = clip(result.text || reply, 400)
   entry.result = result
+  if (outcome !== 'ok') entry.alarm = result
   return { entry, result, reply: result.seen ? '' : reply }
 }

@@ -31,9 +31,9 @@ export function reportRuns(routines: Routines, inbox: Inbox, rooms: Rooms): void
   inbox.addSource(
     computed(() => {
       const items = routines.all.value.flatMap((routine): InboxItem[] => {
-        const { result, key, bot, title } = routine
-        if (!result || result.seen || result.outcome === 'ok') return []
-        const { at, text } = result
+        const { alarm, key, bot, title } = routine
+        if (!alarm) return []
+        const { at, text } = alarm
         const actions = [{ label: 'Dismiss', run: () => routines.markSeen(routine) }]
         const open = (): void => routines.show(routine)
         return [{ id: `routine ${key} ${at}`, kind: 'failed-routine', bot, place: title, text, at, open, actions }]

@@ -19,7 +19,7 @@ export type Result = v.InferOutput<typeof ResultSchema>
 /** A job as last listed, with what only Muster knows of it. */
 const EntrySchema = v.object({
   ...JobSchema.entries,
-  /** Made in Muster on this computer. */
+  /** Made or resumed in Muster on this computer, so its bot is woken for it without asking. */
   own: v.optional(v.boolean()),
   /** The whole prompt, as last saved here. */
   prompt: v.optional(v.string()),
@@ -28,6 +28,8 @@ const EntrySchema = v.object({
   /** Since when a run has been under way. */
   running: v.optional(v.number()),
   result: v.optional(ResultSchema),
+  /** The last failure, until it has been seen. A later success does not hide it. */
+  alarm: v.optional(ResultSchema),
 })
 export type Entry = v.InferOutput<typeof EntrySchema>
 

@@ -5,12 +5,12 @@ import { logFailure } from '../core/errors'
 import { Emitter } from '../core/lifetime'
 import { clip, oneLine } from '../core/text'
 import type { JobSettings } from '../gateway/cron/cron'
-import { Runner } from '../gateway/cron/runner'
+import { runNow, runningPlace } from '../gateway/cron/runner'
 import { listRunChats, readRun } from '../gateway/cron/runs'
 import { StoredValue } from '../storage/stored-value'
 import type { Schedule } from './cron'
 import { Ledgers } from './ledgers'
-import { CUT_OFF } from './reconcile'
+
 import { type Entry, mayBeUnsafe, promptOf, type Routine, SETTINGS_FORMAT, tagOf, titleOf } from './routine'
 import { wireForm } from './schedule'
 import { Watcher } from './watcher'
@@ -156,41 +156,36 @@ export class Routines {
   async remove({ id, store }: Routine): Promise<void> {
     await this.ledgers.refresh(store, async (cron) => {
       if ((await cron.list()).some((job) => job.id === id)) await cron.change('remove', id)
-      return { id, state: 'finished', running: undefined, result: undefined }
+      return { id, state: 'finished', running: undefined, result: undefined, alarm: undefined }
     })
   }
 
-  /** Resolves when the run is over. How it went is in the routine's `result`. */
+  /** The routine is `running` until the run is over, and then has its `result`. */
   async runNow(routine: Routine): Promise<void> {
     const { id, store, title, room } = routine
     const { ledgers } = this
     const { clock } = this.bots.services
     if (mayBeUnsafe(routine)) throw new Error(UNSAFE)
-    const cron = ledgers.cron(store)
+    // Listing first: waking the bot also runs whatever else is due.
+    await this.list(store)
     await this.watcher.makeSafe(store)
-    const runner = await Runner.for(cron)
-    if (!runner) {
-      const prompt = routine.own && promptOf(routine)
+    const place = await runningPlace(ledgers.cron(store))
+    if (!place) {
+      const prompt = routine.own && routine.prompt && promptOf(routine)
       if (!prompt) throw new Error('From here it would run with another bot’s secrets. Run it on the Cron page.')
       const schedule = { kind: 'once', at: new Date(clock.now()) } as const
       await this.create(store, { title: `${title} (extra run)`, prompt, room, schedule })
       return
     }
     await ledgers.note(store, id, () => ({ running: clock.now() }))
-    try {
-      if (await runner.runNow(id)) return await ledgers.refresh(store, undefined, true)
-      const result = { at: clock.now(), outcome: 'interrupted', text: CUT_OFF, seen: false } as const
-      await ledgers.note(store, id, () => ({ running: undefined, result }))
-      ledgers.finished.emit({ store, entry: routine, result, reply: '' })
-    } catch (error) {
-      await ledgers.refresh(store, undefined, true)
-      throw error
-    }
+    await runNow(place, id).finally(() => ledgers.refresh(store, undefined, true))
   }
 
   /** Brings the pane forward: at one routine, at a bot's, or at all. */
   show(target?: Routine | BotId): void {
-    this.shown.emit(typeof target === 'object' ? target : { bot: target })
+    if (typeof target !== 'object') return this.shown.emit({ bot: target })
+    this.shown.emit(target)
+    void this.markSeen(target)
   }
 
   /** Opens the conversation of a run, the last one unless given. Without one, it shows the routine. */
@@ -200,11 +195,14 @@ export class Routines {
     if (chat === routine.result?.chat) await this.markSeen(routine)
   }
 
-  async markSeen({ store, id, result: seen }: Routine): Promise<void> {
-    if (seen?.seen !== false) return
-    await this.ledgers.note(store, id, ({ result }) =>
-      result?.at === seen.at ? { result: { ...result, seen: true } } : {},
-    )
+  async markSeen({ store, id, result: shown, alarm }: Routine): Promise<void> {
+    if (!shown || (shown.seen && !alarm)) return
+    // A run that has ended meanwhile has not been seen.
+    await this.ledgers
+      .note(store, id, ({ result }) =>
+        result?.at === shown.at ? { result: { ...result, seen: true }, alarm: undefined } : {},
+      )
+      .catch(this.bots.services.desktop.reportFailure('Could not mark the run as seen'))
   }
 
   /** The zone that a profile's cron counts in, as far as it is known. Reading it in a view looks it up, once. */
@@ -220,7 +218,7 @@ export class Routines {
     }
     const { connectionId } = splitBotId(store)
     if (zones[store] || connectionId === 'local') return zones[store]
-    return this.all.value.find((routine) => routine.store === store && routine.offset !== undefined)?.offset
+    return this.ledgers.entries.value.get(store)?.find(({ offset }) => offset !== undefined)?.offset
   }
 
   lacksContinuity(bot: BotId): string | undefined {

@@ -3,13 +3,12 @@ import type { BotId } from '../bots/bot'
 import type { Bots } from '../bots/bots'
 import { Bell, sleep } from '../core/clock'
 import { logFailure, messageOf } from '../core/errors'
-import { Runner } from '../gateway/cron/runner'
+import { runningPlace, wake } from '../gateway/cron/runner'
+import type { Place } from '../gateway/session'
 import type { StoredValue } from '../storage/stored-value'
 import type { Ledgers } from './ledgers'
 import { dueAt, type Entry, mayBeUnsafe, type Settings } from './routine'
 
-/** The roster paints first. */
-const START_MS = 3000
 /** Timers stand still while the computer sleeps, so the clock is read at least this often. */
 const LOOK_MS = 30_000
 /** Each backend takes about 130 MB. */
@@ -56,9 +55,9 @@ export class Watcher {
     private readonly ledgers: Ledgers,
     private readonly settings: StoredValue<Settings>,
   ) {
-    const { windows, lifetime, clock } = bots.services
+    const { windows, lifetime } = bots.services
     const lead = async (): Promise<unknown> => {
-      await Promise.all([ledgers.loaded, settings.loaded, sleep(clock, START_MS)])
+      await Promise.all([ledgers.loaded, settings.loaded])
       return Promise.all([this.watch(), this.sweep()])
     }
     lifetime.add(
@@ -106,7 +105,7 @@ export class Watcher {
         .peek()
         .get(store)
         ?.map(({ next, last }) => [next, last])}`
-    let runner: Runner | undefined
+    let place: Place | undefined
     let since = clock.now()
     let probed = since - PROBE_MS + 15_000
     this.followed.add(store)
@@ -124,8 +123,8 @@ export class Watcher {
         if (this.sleepers.peek().has(store) && !ledgers.problems.peek()[store]) {
           await this.clearToWake(store, running)
           this.awake.add(store)
-          runner ??= await Runner.for(ledgers.cron(store))
-          await runner?.wake((error) => this.obstruct(store, messageOf(error)))
+          place ??= await runningPlace(ledgers.cron(store))
+          if (place) await wake(place)
         }
         this.obstruct(store, undefined)
       } catch (error) {
@@ -134,10 +133,17 @@ export class Watcher {
       }
       const stuck = !running && waited > LINGER_MS
       if (stuck) this.awake.delete(store)
-      // Something that has been due for long and does not start is left for a while, or until another job is due.
+      // Something that has been due for long and does not start is left for a while, or until something changes.
       const coming = (ledgers.entries.peek().get(store) ?? []).map((entry) => dueAt(entry) - clock.now())
       const rest = Math.min(stuck ? SWEEP_AGAIN_MS : LOOK_MS, waited / 4, ...coming.filter((ms) => ms > 0))
-      await sleep(clock, Math.max(4000, rest))
+      const end = clock.now() + rest
+      const [entries, settings] = [ledgers.entries.peek().get(store), this.settings.value.peek()]
+      do await sleep(clock, 4000)
+      while (
+        clock.now() < end &&
+        entries === ledgers.entries.peek().get(store) &&
+        settings === this.settings.value.peek()
+      )
     }
     this.followed.delete(store)
     this.awake.delete(store)

@@ -101,7 +101,7 @@ export class Cron {
 
 /** The cron commands can print a failure and still exit 0. */
 export function confirm(output: string): string {
-  const failure = /^(Failed to \w+ job|Job not found).*/m.exec(output)
-  if (failure) throw new Error(failure[0])
+  const failure = /^(Failed to \w+ job|Job not found| +Job (is|no longer) ).*/m.exec(output)
+  if (failure) throw new Error(failure[0].trim())
   return output
 }

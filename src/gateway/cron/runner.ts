@@ -1,68 +1,46 @@
 import * as v from 'valibot'
+import { messageOf } from '../../core/errors'
 import { homeOfBackend } from '../placement'
-import { call, refusalOf, text } from '../rpc'
-import type { Socket } from '../transport'
+import { call, text } from '../rpc'
+import type { Place } from '../session'
 import { type Cron, confirm } from './cron'
 
 /** The longest that Hermes lets `cli.exec` run. */
 const LIMIT_S = 600
-const KILLED = 5016
 
 /**
- * Runs a profile's jobs as that profile. A command inherits the secrets of the backend that starts it, so it goes to
- * the profile's own, or to the launch profile's only when the two are alike.
+ * Where a profile's jobs run as that profile. A command inherits the secrets of the backend that starts it, so this is
+ * the profile's own, or the launch profile's when the two are alike. Undefined where one process serves all profiles
+ * and would lend this one another's secrets.
  */
-export class Runner {
-  private ticking = false
+export async function runningPlace({ connection, profile }: Cron): Promise<Place | undefined> {
+  const { placement } = connection
+  return (await connection.kind()).keepsProfilesApart
+    ? placement.withoutWaking(profile)
+    : placement.choose(profile, true)
+}
 
-  private constructor(
-    private readonly profile: string,
-    private readonly socket: Socket,
-    private readonly ownBackend: boolean,
-  ) {}
+/**
+ * Gets due jobs running. A backend runs them as it starts and every minute after, and Desktop spares one that was used
+ * in the last 90 seconds. A gateway that cannot start one gets a single tick, which is cut off at the CLI's limit.
+ */
+export function wake(place: Place): Promise<unknown> {
+  return place.backend === place.profile ? homeOfBackend(place.socket) : start(place, 'tick')
+}
 
-  /** Undefined where one process serves every profile and would lend this one another's secrets. */
-  static async for({ connection, profile }: Cron): Promise<Runner | undefined> {
-    const { placement } = connection
-    const multiplexed = (await connection.kind()).keepsProfilesApart
-    const place = await (multiplexed ? placement.withoutWaking(profile) : placement.choose(profile, true))
-    return place && new Runner(profile, place.socket, place.backend === profile)
-  }
+/** Runs one job, and may resolve before it ends. Only the job's own record says how it went. */
+export function runNow(place: Place, id: string): Promise<void> {
+  return start(place, 'run', id)
+}
 
-  /**
-   * Gets due jobs running. A backend runs them as it starts and every minute after, and Desktop spares one that was
-   * used in the last 90 seconds. A gateway that cannot start one gets a single tick, which ends at the CLI's limit.
-   */
-  async wake(failed: (error: unknown) => void): Promise<void> {
-    if (this.ownBackend) await homeOfBackend(this.socket)
-    else if (!this.ticking) {
-      this.ticking = true
-      void this.exec('tick')
-        .catch(failed)
-        .finally(() => {
-          this.ticking = false
-        })
-    }
-  }
-
-  /** Resolves when the run is over: false if it was cut off. Only the job's own record says whether it succeeded. */
-  async runNow(id: string): Promise<boolean> {
-    const output = await this.exec('run', id)
-    const skipped = /^ +(Job .*(not run again|resume it|nothing to run).*)/m.exec(output ?? '')
-    if (skipped) throw new Error(skipped[1])
-    return output !== undefined
-  }
-
-  private async exec(...words: string[]): Promise<string | undefined> {
-    const params = { argv: ['-p', this.profile, 'cron', ...words], timeout: LIMIT_S }
-    try {
-      const Result = v.object({ code: v.number(), output: text })
-      const { code, output } = await call(this.socket, 'cli.exec', params, Result, (LIMIT_S + 30) * 1000)
-      if (code && !output.includes('Ran now')) throw new Error(output.slice(-500))
-      return confirm(output)
-    } catch (error) {
-      if (refusalOf(error)?.code === KILLED) return undefined
-      throw error
-    }
+async function start({ socket, profile }: Place, ...words: string[]): Promise<void> {
+  const params = { argv: ['-p', profile, 'cron', ...words], timeout: LIMIT_S }
+  try {
+    const { code, output } = await call(socket, 'cli.exec', params, v.object({ code: v.number(), output: text }))
+    if (code && !output.includes('Ran now')) throw new Error(output.slice(-500))
+    confirm(output)
+  } catch (error) {
+    // Desktop stops waiting after 30 seconds, and the command goes on.
+    if (!messageOf(error).startsWith('request timed out')) throw error
   }
 }

@@ -16,6 +16,8 @@ export class Pane {
   /** The key of the routine that is unfolded. */
   readonly unfolded = signal<string | undefined>(undefined)
   readonly bot = computed(() => this.picked.value ?? this.routines.bots.activity.inFront.value)
+  /** A row reads this, because it can become overdue with no change to its job. */
+  readonly polled = signal(0)
   private readonly picked = signal<BotId | undefined>(undefined)
   private readonly summoned = signal(false)
   private readonly inTab = signal(false)
@@ -69,6 +71,7 @@ export class Pane {
         let cancel = (): void => {}
         let wanted = true
         const poll = (): void => {
+          this.polled.value = clock.now()
           void routines.ledgers.refresh(bot)
           cancel = clock.after(POLL_MS, poll)
         }

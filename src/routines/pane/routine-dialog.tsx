@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals'
 import { useEffect, useMemo } from 'preact/hooks'
-import type { BotId } from '../../bots/bot'
+import { type BotId, splitBotId } from '../../bots/bot'
 import { useAction } from '../../ui/action'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
@@ -96,8 +96,9 @@ function RoutineDialog({ pane, routine, close, ...props }: DialogProps) {
       ? 'As in its last run. Unless you change it, the task stays as Hermes has it.'
       : `Hermes gives only a cut preview: “${routine.preview}…”. Leave this empty to keep the task, or replace it whole.`
   const lacksContinuity = routines.lacksContinuity(bot)
-  const delivers = roster.machine(roster.byId.value.get(bot)?.connectionId ?? '')?.connection.detected.value
-    ?.runsEveryRoutine
+  const { connectionId } = splitBotId(bot)
+  const zone = routines.zoneOf(routine?.store ?? bot)
+  const delivers = roster.machine(connectionId)?.connection.detected.value?.runsEveryRoutine
   const seats = rooms.all.value
     .map(({ definition }) => definition.value)
     .filter((each) => each.members.includes(bot) || each.id === room)
@@ -125,11 +126,10 @@ function RoutineDialog({ pane, routine, close, ...props }: DialogProps) {
           placeholder={routine ? '' : 'Summarize my inbox every weekday at 7:45'}
         />
       </Field>
-      <ScheduleInput
-        value={when}
-        onValue={(when) => set({ when, text: prompt })}
-        zone={routines.zoneOf(routine?.store ?? bot)}
-      />
+      <ScheduleInput value={when} onValue={(when) => set({ when, text: prompt })} zone={zone} />
+      {zone === undefined && connectionId !== 'local' && (
+        <Notice tone="info">That machine may be in another time zone. The list shows it once this is saved.</Notice>
+      )}
       <div class="mu-routine-options">
         <Field label="Name">
           <TextInput value={title} onValue={(title) => set({ title })} placeholder="From the task" maxLength={60} />

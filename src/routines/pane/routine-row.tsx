@@ -37,7 +37,11 @@ export function RoutineRow({ pane, routine }: RowProps) {
   const { roster, services } = routines.bots
   const { key, store, next, offset, result, state, limit } = routine
   const unfolded = useComputed(() => pane.unfolded.value === key).value
-  const now = services.clock.now()
+  const now = Math.max(pane.polled.value, services.clock.now())
+  const toggle = (): void => {
+    pane.unfolded.value = unfolded ? undefined : key
+    void routines.markSeen(routine)
+  }
   const status = statusOf(routine, now)
   const [icon, tone, label] = LOOKS[status === 'failing' && state === 'finished' ? 'failed' : status]
   const waits = state === 'active' && next > 0
@@ -45,10 +49,10 @@ export function RoutineRow({ pane, routine }: RowProps) {
   const cause =
     (mayBeUnsafe(routine) && routine.preview && UNSAFE) ||
     (waits && next <= now && routines.watcher.obstacles.value[store]) ||
-    (result?.outcome !== 'ok' && result?.text)
+    (result?.outcome === 'ok' ? routine.alarm : result)?.text
   return (
     <li class="mu-routine" data-status={status}>
-      <button type="button" aria-expanded={unfolded} onClick={() => (pane.unfolded.value = unfolded ? undefined : key)}>
+      <button type="button" aria-expanded={unfolded} onClick={toggle}>
         <span class="mu-row">
           <Icon name={icon} spin={status === 'running'} />
           <strong class="mu-grow mu-clip" dir="auto" title={routine.title}>
@@ -102,7 +106,6 @@ function Details({ pane, routine }: RowProps) {
   })
   useEffect(() => {
     element.current?.parentElement?.scrollIntoView({ block: 'nearest' })
-    action.run(() => routines.markSeen(routine))
   }, [])
   const remove = async (): Promise<void> => {
     const body = 'It will not run again. The conversations of its past runs stay.'

@@ -1,0 +1,63 @@
+// @vitest-environment happy-dom
+import { fireEvent, screen, within } from '@testing-library/preact'
+import { describe, expect, it } from 'vitest'
+import { done, KIND_NAMES, launch, until, wait } from '../harness/muster'
+import { addJob } from './jobs'
+
+const pane = () => within(screen.getByLabelText('Routines', { selector: 'section' }))
+const type = async (label: string, value: string) => {
+  fireEvent.input(await until(() => screen.getByLabelText(label)), { target: { value } })
+  await wait(5)
+}
+const click = async (name: string) => {
+  fireEvent.click(await until(() => screen.queryByLabelText(name) ?? screen.getByText(name)))
+  await wait(5)
+}
+const submit = () => fireEvent.submit(document.querySelector('.mu-dialog-form')!)
+
+describe.each(KIND_NAMES)('the Routines pane on %s', (kind) => {
+  it('stays away until a bot is in front, then follows it', async () => {
+    const { desktop, hermes } = await launch({ kind, shell: true })
+    addJob(hermes, 'default', { name: 'backup' })
+    addJob(hermes, 'ada', { name: '[bot:ada] Letters' })
+    desktop.panes.show('muster:bots')
+    await wait(100)
+    expect(screen.queryByLabelText('Show all bots')).toBeNull()
+    await done(desktop.switchTo('ada'))
+    await until(() => pane().getByText('Letters'))
+    expect(pane().queryByText('backup')).toBeNull()
+    await click('Show all bots')
+    await until(() => pane().getByText('backup'))
+  })
+
+  it('makes a routine from one sentence, and refuses an unclear one without losing it', async () => {
+    const { desktop, hermes } = await launch({ kind, shell: true })
+    desktop.runCommand('New routine…')
+    await type('What and when', 'Summarize my inbox every weekday at 7')
+    submit()
+    expect((await until(() => screen.getByRole('alert'))).textContent).toContain('am or pm')
+    await type('When', 'every weekday at 7:45')
+    screen.getByText('On weekdays at 07:45')
+    submit()
+    await until(() => pane().getByText('Summarize my inbox'))
+    expect(hermes.profile('default').jobs).toMatchObject([
+      { prompt: 'Summarize my inbox', schedule: { display: '45 7 * * 1-5' } },
+    ])
+    expect(hermes.calls).toEqual([])
+  })
+
+  it('says that a preview is cut, and keeps the prompt when the picker changes the time', async () => {
+    const { app, hermes } = await launch({ kind, shell: true })
+    const prompt = 'Long. '.repeat(40)
+    const job = addJob(hermes, 'ada', { prompt })
+    app.routines.show((await done(app.routines.list('local/ada')))[0])
+    await click('Edit')
+    await until(() => screen.getByText(/only a cut preview/))
+    await click('Pick a schedule')
+    await click('Sunday')
+    await type('Time', '07:45')
+    submit()
+    await until(() => job.schedule.display === '45 7 * * 1-6')
+    expect(job.prompt).toBe(prompt)
+  })
+})
