@@ -61,7 +61,8 @@ export function scanMentions(prose: string, index: NameIndex): Mention[] {
     const mention = longestName(prose, start, index) ?? unknownName(prose, start)
     if (!mention) continue
     // "@ada@bob" is two mentions; "@ada@example" is an address.
-    if (holds(ADDRESS_GOES_ON, prose, mention.end) && !longestName(prose, mention.end, index)) continue
+    const another = !holds(DOMAIN, prose, mention.end + 1) && longestName(prose, mention.end, index)
+    if (holds(ADDRESS_GOES_ON, prose, mention.end) && !another) continue
     mentions.push(mention)
   }
   return mentions

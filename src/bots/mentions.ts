@@ -19,7 +19,7 @@ export interface Mentions {
 }
 
 const proseOf = (text: string) =>
-  /[@＠]|&#/.test(text) ? [...walkProse(lexMarkdown(text))].map((run) => run.text) : []
+  /[@＠]|&#/.test(text) ? [...walkProse(lexMarkdown(text))].map((run) => run.value) : []
 const substanceOf = (text: string) => text.match(/[\p{L}\p{N}\p{Extended_Pictographic}]/gu)?.length ?? 0
 const routes = ({ target }: Mention) => target !== undefined && target.ids.length < 2
 

@@ -1,8 +1,8 @@
+import type { CodeBlockNode, ImageNode, TableCellNode, TableNode } from '@tanstack/markdown'
 import DOMPurify from 'dompurify'
-import type { MarkedToken, Token, Tokens } from 'marked'
 import { directionOf } from './direction'
 import { highlight } from './highlight'
-import { walkProse } from './prose'
+import { type Block, type MarkdownNode, walkProse } from './prose'
 
 export interface Decoration {
   start: number
@@ -14,7 +14,7 @@ export type Decorate = (prose: string) => readonly Decoration[]
 const entity = (char: string) => `&#${char.charCodeAt(0)};`
 const escapeAll = (text: string) => text.replace(/[&<>\x22]/g, entity)
 /** In prose, Markdown gives `&amp;` and its kin their meaning. */
-const escapeProse = (text: string) => text.replace(/&(?!\w{1,32};)|[<>\x22]/g, entity)
+const escapeProse = (text: string) => text.replace(/&(?!#?\w{1,32};)|[<>\x22]/g, entity).replaceAll('\n', '<br>')
 
 function marked(text: string, ranges: readonly Decoration[], encode: (text: string) => string): string {
   let html = ''
@@ -32,92 +32,92 @@ function safeUrl(href: string): URL | undefined {
   return /^(https?:\/\/|mailto:)/i.test(address) && URL.canParse(address) ? new URL(address) : undefined
 }
 
-function codeHtml({ text, lang }: Tokens.Code): string {
+function codeHtml({ value, lang }: CodeBlockNode): string {
+  const text = value.replace(/\n$/, '')
   const language = /^[\w+#.-]{0,20}/.exec(lang ?? '')?.[0] ?? ''
   const copy = '<button type="button" class="mu-md-copy" data-copy>Copy</button>'
   const code = marked(text, highlight(text, language), escapeAll)
   return `<div class="mu-md-code" dir="ltr"><div class="mu-md-bar"><span>${language}</span>${copy}</div><pre tabindex="0"><code>${code}</code></pre></div>`
 }
 
-function imageHtml({ href, text, raw }: Tokens.Image, allowed: ReadonlySet<string>): string {
-  const url = safeUrl(href)
-  if (!url?.host) return escapeAll(raw)
+function imageHtml({ src, alt: text }: ImageNode, allowed: ReadonlySet<string>): string {
+  const url = safeUrl(src)
+  if (!url?.host) return escapeAll(`![${text}](${src})`)
   const source = escapeAll(url.href)
-  const alt = escapeProse(text)
+  const alt = escapeAll(text)
   return allowed.has(url.href)
     ? `<img src="${source}" alt="${alt}" referrerpolicy="no-referrer">`
     : `<button type="button" class="mu-md-image" data-image="${source}" title="${source}">Load image from ${escapeAll(url.host)}</button> ${alt}`
 }
 
+const TAGS = { strong: 'strong', emphasis: 'em', strike: 'del' }
+
 /** One block as HTML. Every tag and class is written here; the text supplies only escaped content and checked URLs. */
-export function blockHtml(block: Token, allowedImages: ReadonlySet<string>, decorate?: Decorate): string {
-  const prose = new Set<Token>(walkProse([block]))
-  const all = (tokens: Token[] = []): string => tokens.map(one).join('')
-  const directed = (tag: string, token: Token, inner: string, attributes = '') => {
-    const words = [...walkProse([token])].map((run) => run.text).join(' ')
+export function blockHtml(block: Block, allowedImages: ReadonlySet<string>, decorate?: Decorate): string {
+  const prose = new Set(walkProse([block]))
+  const all = (nodes: readonly MarkdownNode[]): string => nodes.map(one).join('')
+  const directed = (tag: string, node: MarkdownNode, inner: string, attributes = '') => {
+    const words = [...walkProse([node])].map((run) => run.value).join(' ')
     return `<${tag} dir="${directionOf(words)}"${attributes}>${inner}</${tag}>`
   }
-  const row = (tag: string, cells: Tokens.TableCell[]) =>
-    `<tr>${cells.map((cell) => `<${tag} class="mu-md-${cell.align ?? 'start'}">${all(cell.tokens)}</${tag}>`).join('')}</tr>`
+  const row = ({ align }: TableNode, tag: string, cells: TableCellNode[]) =>
+    `<tr>${cells.map((cell, at) => `<${tag} class="mu-md-${align[at] ?? 'start'}">${all(cell.children)}</${tag}>`).join('')}</tr>`
 
-  function one(generic: Token): string {
-    if (generic.type === 'plain')
-      return directed(
-        'p',
-        generic,
-        marked(generic.raw, decorate?.(generic.raw) ?? [], escapeAll),
-        ' class="mu-md-plain"',
-      )
-    const token = generic as MarkedToken
-    switch (token.type) {
+  function one(node: MarkdownNode): string {
+    switch (node.type) {
+      case 'plain': {
+        const [{ value }] = node.children
+        return directed('p', node, marked(value, decorate?.(value) ?? [], escapeAll), ' class="mu-md-plain"')
+      }
       case 'text':
-        if (token.tokens) return all(token.tokens)
-        return marked(token.text, (prose.has(token) && decorate?.(token.text)) || [], escapeProse)
+        return marked(node.value, (prose.has(node) && decorate?.(node.value)) || [], escapeProse)
       case 'paragraph':
-        return directed('p', token, all(token.tokens))
+        return directed('p', node, all(node.children))
       case 'heading':
-        return directed(`h${Math.min(token.depth + 2, 6)}`, token, all(token.tokens))
+        return directed(`h${Math.min(node.depth + 2, 6)}`, node, all(node.children))
       case 'blockquote':
-        return directed('blockquote', token, all(token.tokens))
+        return directed('blockquote', node, all(node.children))
       case 'list':
+        return directed(node.ordered ? 'ol' : 'ul', node, all(node.items), node.ordered ? ` start="${node.start}"` : '')
+      case 'listItem': {
+        const [first, ...rest] = node.children
+        const box = node.checked === undefined ? '' : node.checked ? '☑ ' : '☐ '
         return directed(
-          token.ordered ? 'ol' : 'ul',
-          token,
-          all(token.items),
-          token.ordered ? ` start="${token.start}"` : '',
+          'li',
+          node,
+          box + all(first?.type === 'paragraph' ? [...first.children, ...rest] : node.children),
         )
-      case 'list_item':
-        return directed('li', token, all(token.tokens))
-      case 'checkbox':
-        return token.checked ? '☑ ' : '☐ '
+      }
       case 'table': {
-        const body = token.rows.map((cells) => row('td', cells)).join('')
-        return directed('table', token, `<thead>${row('th', token.header)}</thead><tbody>${body}</tbody>`)
+        const body = node.rows.map((cells) => row(node, 'td', cells)).join('')
+        return directed('table', node, `<thead>${row(node, 'th', node.header)}</thead><tbody>${body}</tbody>`)
       }
       case 'strong':
-      case 'em':
-      case 'del':
-        return `<${token.type}>${all(token.tokens)}</${token.type}>`
-      case 'br':
-      case 'hr':
-        return `<${token.type}>`
+      case 'emphasis':
+      case 'strike':
+        return `<${TAGS[node.type]}>${all(node.children)}</${TAGS[node.type]}>`
+      case 'break':
+        return '<br>'
+      case 'thematicBreak':
+        return '<hr>'
       case 'code':
-        return codeHtml(token)
-      case 'codespan':
-        return `<code dir="ltr">${escapeAll(token.text)}</code>`
+        return codeHtml(node)
+      case 'inlineCode':
+        return `<code dir="ltr">${escapeAll(node.value)}</code>`
       case 'link': {
-        const href = escapeAll(safeUrl(token.href)?.href ?? '')
-        return href ? `<a href="${href}" title="${href}">${all(token.tokens)}</a>` : escapeAll(token.raw)
+        const href = escapeAll(safeUrl(node.href)?.href ?? '')
+        const label = all(node.children)
+        return href ? `<a href="${href}" title="${href}">${label}</a>` : `[${label}](${escapeAll(node.href)})`
       }
       case 'image':
-        return imageHtml(token, allowedImages)
-      case 'escape':
-        return escapeAll(token.text)
-      case 'space':
-      case 'def':
-        return ''
+        return imageHtml(node, allowedImages)
+      case 'footnoteReference':
+        return `[${node.number}]`
+      case 'footnotes':
+        return directed('ol', node, all(node.items.map(({ children }) => ({ type: 'listItem', children }))))
       default:
-        return escapeAll(token.raw)
+        // The other kinds come only from options and extensions that are off.
+        return ''
     }
   }
   return one(block)

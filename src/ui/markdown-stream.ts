@@ -1,5 +1,5 @@
-import type { Token } from 'marked'
-import { lexMarkdown, MAX_MARKDOWN_LENGTH } from './prose'
+import { sameData } from '../core/data'
+import { type Block, lexMarkdown, MAX_MARKDOWN_LENGTH } from './prose'
 
 /** A last line of markers alone could still become a fence, list, rule or heading, so it waits. */
 function dropUndecidedLine(text: string): string {
@@ -25,8 +25,8 @@ function closeOpenMarks(text: string): string {
 }
 
 /** Lexes a growing text. Blocks that can no longer change are kept, as the same objects, and are not read again. */
-export function createStreamLexer(): (text: string) => Token[] {
-  let settled: Token[] = []
+export function createStreamLexer(): (text: string) => Block[] {
+  let settled: Block[] = []
   let settledText = ''
   return (source) => {
     if (source.length > MAX_MARKDOWN_LENGTH) return lexMarkdown(source)
@@ -37,11 +37,18 @@ export function createStreamLexer(): (text: string) => Token[] {
     const closed = blocks.at(-1)?.type === 'code' ? tail : closeOpenMarks(tail)
     if (closed !== tail) blocks = lexMarkdown(closed)
 
-    // The last block may yet join the one before it, as "2" does when it turns into the list item "2.".
-    const done = blocks.slice(0, -3)
-    const doneText = done.map((block) => block.raw).join('')
+    // The last block may yet join the one before it, as "2" does when it turns into the list item "2.". So the text is
+    // settled only up to a blank line with three blocks after it, and only if it reads the same in two parts.
     const all = [...settled, ...blocks]
-    if (tail.startsWith(doneText)) [settled, settledText] = [[...settled, ...done], settledText + doneText]
+    const doneText = tail.slice(0, tail.lastIndexOf('\n\n', tail.length / 2) + 1)
+    const done = blocks.length > 3 ? lexMarkdown(doneText) : blocks
+    if (
+      done.length <= blocks.length - 3 &&
+      sameData([...done, ...lexMarkdown(closed.slice(doneText.length))], blocks)
+    ) {
+      settled = all.slice(0, settled.length + done.length)
+      settledText += doneText
+    }
     return all
   }
 }

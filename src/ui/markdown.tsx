@@ -1,8 +1,7 @@
-import type { Token } from 'marked'
 import { useMemo, useState } from 'preact/hooks'
 import { blockHtml, type Decorate, sanitize } from './markdown-html'
 import { createStreamLexer } from './markdown-stream'
-import { lexMarkdown } from './prose'
+import { lexMarkdown, type Block as Parsed } from './prose'
 import './base.css'
 import './markdown.css'
 
@@ -17,7 +16,7 @@ interface MarkdownProps {
   onLink: (url: string) => void
 }
 
-function Block({ token, images, decorate }: { token: Token; images: ReadonlySet<string>; decorate?: Decorate }) {
+function Block({ token, images, decorate }: { token: Parsed; images: ReadonlySet<string>; decorate?: Decorate }) {
   const html = useMemo(() => blockHtml(token, images, decorate), [token, images, decorate])
   const clean = useMemo(() => sanitize(html), [html])
   return <div class="mu-md-block" dangerouslySetInnerHTML={{ __html: clean }} />
@@ -38,7 +37,7 @@ async function copyCode(button: HTMLElement): Promise<void> {
 export function Markdown({ text, streaming, decorate, onLink }: MarkdownProps) {
   const [images, setImages] = useState<ReadonlySet<string>>(new Set())
   const lex = useMemo(() => (streaming ? createStreamLexer() : lexMarkdown), [streaming])
-  const blocks = useMemo(() => lex(text).filter(({ type }) => type !== 'space' && type !== 'def'), [lex, text])
+  const blocks = useMemo(() => lex(text), [lex, text])
 
   const onClick = (event: MouseEvent) => {
     const control = (event.target as Element).closest<HTMLElement>('a, button')

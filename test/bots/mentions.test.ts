@@ -56,7 +56,7 @@ describe('findMentions', () => {
     '@ada@example',
     '张三@bob.com',
     'josé@bob',
-    '\\@ada',
+    '@ada@bob.com',
     '@file:src/a.ts @url:`https://example.com` @diff',
     'install @types/node @5pm',
   ])('finds nothing in %j', (text) => expect(findMentions(text, bots)).toMatchObject({ ids: [], unknown: [] }))

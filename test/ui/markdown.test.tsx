@@ -26,6 +26,18 @@ it.each([
   expect(view.querySelectorAll('p *')).toHaveLength(0)
 })
 
+it.each(['handlers[0](event)', '2 * 3 * 4', 'a ** b ** c', '[notes](./notes.md)', 'snake_case_name', '~/a and ~/b'])(
+  'leaves %s as it was written',
+  (text) => expect(show(text).querySelector('p')?.innerHTML).toBe(text),
+)
+
+it('keeps line breaks, tasks, footnotes and bare addresses', () => {
+  const view = show('a\nb https://example.com/x. c[^n]\n\n- [x] done\n\n[^n]: The note')
+  expect(view.querySelectorAll('br')).toHaveLength(1)
+  expect(view.querySelector('a')?.href).toBe('https://example.com/x')
+  expect(view.textContent).toBe('ab https://example.com/x. c[1]☑ doneThe note')
+})
+
 it('has a last guard that strips what the renderer never writes', () => {
   expect(sanitize('<p onclick="x()" style="top:0">a<a href="javascript:x()">b</a></p>')).toBe('<p>a<a>b</a></p>')
 })
@@ -64,7 +76,7 @@ it('gives each block the direction of most of its words', () => {
 })
 
 it.each([
-  `${'> '.repeat(5000)}a`,
+  `# a${' '.repeat(5000)}b`,
   '**a** '.repeat(MAX_MARKDOWN_LENGTH / 5),
   `${'a|'.repeat(500)}\n${'-|'.repeat(500)}\n${'a\n'.repeat(500)}`,
   `[a]: https://example.com/${'a'.repeat(5000)}\n\n${'[a] '.repeat(500)}`,
