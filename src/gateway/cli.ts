@@ -11,3 +11,6 @@ export async function runCli(socket: Socket, argv: string[]): Promise<string> {
   if (blocked || code !== 0) throw new Error(clip((hint || output).trim(), 500) || `hermes exited with code ${code}.`)
   return output
 }
+
+/** As one word for a POSIX shell. */
+export const quoted = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`

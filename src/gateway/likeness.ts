@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { quoted } from './cli'
 import { call, text } from './rpc'
 import type { Socket } from './transport'
 
@@ -57,8 +58,6 @@ BEGIN {
   for (setting in count) if (count[setting]) odd = 1
   print odd ? "different" : boxed ? "sandboxed" : "alike"
 }`.replace(/\n +/g, '\n')
-
-const quoted = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`
 
 /** The command that compares a profile with the launch profile at `home`. Only its verdict leaves the gateway. */
 export function likenessCommand(home: string, profile: string): string | undefined {
