@@ -24,7 +24,10 @@ function storesOf({ services: { database } }: Room) {
   }
 }
 
+const unsavedKey = ({ id }: Room): string => `muster.unsaved-draft.${id}`
+
 export function eraseDraft(room: Room): Promise<unknown> {
+  sessionStorage.removeItem(unsavedKey(room))
   return Promise.all(Object.values(storesOf(room)).map((records) => records.delete(room.id)))
 }
 
@@ -44,7 +47,7 @@ export class RoomDraft {
 
   change(change: Partial<Draft>): void {
     this.current.value = { ...this.current.peek(), ...change }
-    this.save().catch(this.fail('saved'))
+    this.keep().catch(this.fail('saved'))
   }
 
   /** Takes out only what was sent: a failure keeps it all, and what was added meanwhile stays. */
@@ -61,6 +64,14 @@ export class RoomDraft {
     })
   }
 
+  /** A reload cuts off a write to the database, so until that is done the window's own storage has the text. */
+  private async keep(): Promise<void> {
+    const draft = this.current.peek()
+    sessionStorage.setItem(unsavedKey(this.room), draft.text)
+    await this.save()
+    if (draft.text === this.current.peek().text) sessionStorage.removeItem(unsavedKey(this.room))
+  }
+
   private readonly save = freshRuns(async () => {
     await this.loaded
     const { text, style, quote, files } = this.current.peek()
@@ -72,6 +83,8 @@ export class RoomDraft {
 
   private async load(): Promise<void> {
     const { id, log } = this.room
+    const unsaved = sessionStorage.getItem(unsavedKey(this.room))
+    if (unsaved) this.current.value = { text: unsaved, files: [] }
     const [stored, files = []] = await Promise.all([this.stores.texts.get(id), this.stores.files.get(id)])
     if (!stored) return
     const quoted = stored.quote ? await log.journal.read(stored.quote - 1, stored.quote) : []
@@ -80,7 +93,7 @@ export class RoomDraft {
       style: stored.style,
       quote: quoted.find(isMessage),
       ...typed,
-      text: stored.text + typed.text,
+      text: (unsaved === null ? stored.text : '') + typed.text,
       files: [...files, ...typed.files],
     }
   }

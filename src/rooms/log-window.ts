@@ -21,7 +21,8 @@ export class LogWindow {
   readonly atEnd = computed(() => this.range.value?.upTo === undefined)
   readonly entries = computed(() => {
     const { after = Infinity, upTo = Infinity } = this.range.value ?? {}
-    return [...this.earlier.value, ...this.log.entries.value].filter(({ seq }) => seq > after && seq <= upTo)
+    const known = [...this.earlier.value, ...this.log.entries.value]
+    return known.filter(({ seq }) => seq > after && seq <= upTo).slice(-2 * MOST)
   })
   /** By message. A reaction may come any time after its message, so beyond the window the whole log is consulted. */
   readonly reactions = computed(() => {
@@ -63,9 +64,12 @@ export class LogWindow {
     return this.move((after, upTo) => [Math.max(after, upTo + STEP - MOST), upTo + STEP])
   }
 
-  /** For a reader who follows the end, and so cannot see the top go. */
-  trim(): void {
-    if (this.entries.peek().length > MOST) this.range.value = { after: this.log.state.peek().seq - 2 * STEP }
+  /** As the log grows, a reader who follows the end loses the top, and one who stays behind stops taking in the end. */
+  trim(following: boolean): void {
+    const { length } = this.entries.peek()
+    const after = this.range.peek()?.after ?? 0
+    if (following && length > MOST) this.range.value = { after: this.log.state.peek().seq - 2 * STEP }
+    else if (length > MOST + 2 * STEP) this.range.value = { after, upTo: after + MOST + 2 * STEP }
   }
 
   private move(choose: (after: number, upTo: number) => [number, number]): Promise<void> {

@@ -17,7 +17,7 @@ export function workState(work: Work, progress: TurnProgress | undefined): strin
 
 /** In a word or two. Empty for a member who has replied or was not asked. */
 export function memberState(room: Room, id: BotId): string {
-  const { working, waiting, troubles, held } = room.log.state.value
+  const { working, waiting, troubles } = room.log.state.value
   const mine = ({ bot }: { bot: BotId }): boolean => bot === id
   const work = working.find(mine)
   if (work) return workState(work, room.turns.progress.value[work.id])
@@ -25,11 +25,11 @@ export function memberState(room: Room, id: BotId): string {
   const trouble = troubles.find(mine)
   if (trouble) return OUTCOME_WORDS[trouble.outcome]
   if (room.definition.value.muted.includes(id)) return 'muted'
-  const last = room.log.entries.value.findLast(
-    (entry) => entry.kind === 'user' || entry.kind === 'topic' || (entry.kind === 'turn' && mine(entry)),
-  )
-  if (last?.kind !== 'turn') return held.includes(id) ? 'stopped' : ''
-  return last.outcome === 'passed' || last.outcome === 'stopped' ? last.outcome : ''
+  const entries = room.log.entries.value
+  const since = entries.slice(entries.findLastIndex(({ kind }) => kind === 'user' || kind === 'topic') + 1)
+  const outcomes = since.flatMap((entry) => (entry.kind === 'turn' && mine(entry) ? entry.outcome : []))
+  if (outcomes.at(-1) === 'stopped') return 'stopped'
+  return outcomes.includes('passed') && !outcomes.includes('replied') ? 'passed' : ''
 }
 
 /** Whether the room waits for something that only the user can give. */

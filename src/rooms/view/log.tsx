@@ -91,6 +91,8 @@ function rowsOf(view: OpenRoom): ComponentChild[] {
 
 function Welcome({ room }: { room: Room }) {
   const { name, members } = room.definition.value
+  const { busy, problem } = room.sync.value
+  if (busy || problem) return null
   return (
     <Placeholder icon="comment-discussion" title={`This is the start of ${name}`}>
       {members.length > 0

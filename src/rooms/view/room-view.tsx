@@ -1,4 +1,5 @@
 import { useSignal } from '@preact/signals'
+import { isFindKey } from '../../ui/modal'
 import { Notice } from '../../ui/notice'
 import { pauseText } from '../wording'
 import { attachFiles, Composer } from './composer'
@@ -19,7 +20,8 @@ export function RoomView({ view }: { view: OpenRoom }) {
     if (event.type === 'drop') view.attempt(attachFiles(view, [...event.dataTransfer.files]))
   }
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== 'f' || !(event.ctrlKey || event.metaKey)) return
+    if (!isFindKey(event)) return
+    event.stopPropagation()
     event.preventDefault()
     openFind(view)
   }
@@ -29,6 +31,7 @@ export function RoomView({ view }: { view: OpenRoom }) {
       class="mu-room"
       aria-label="Room"
       tabIndex={-1}
+      data-finds
       data-room={room.id}
       data-dropping={dropping}
       onDragOver={onDrag}

@@ -30,7 +30,7 @@ export function useScrolling(view: OpenRoom) {
     if (anchor?.row.isConnected && ref.current) {
       ref.current.scrollTop += anchor.row.getBoundingClientRect().top - anchor.top
     }
-    if (following.peek()) shown.trim()
+    shown.trim(following.peek())
     stick()
   }, [entries, following.value])
 

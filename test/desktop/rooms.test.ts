@@ -1,0 +1,175 @@
+import { readFile } from 'node:fs/promises'
+import { afterAll, afterEach, beforeAll, expect, it } from 'vitest'
+import { bundle } from '../../build.mjs'
+import { gate, questionsIn } from '../harness/room'
+import { describeDesktop } from '../live/suite'
+import type { Script } from '../script'
+import { type Desktop, startDesktop } from './desktop'
+
+const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
+const DANGEROUS = { name: 'terminal', args: { command: 'rm -rf ./muster-test-folder-that-is-not-there' } }
+const patiently = { timeout: 30_000 }
+
+describeDesktop('a room in the real renderer', () => {
+  let desktop: Desktop
+  let held = gate()
+
+  const script: Script = (call) => {
+    const { profile, toolResults, images } = call
+    if (call.prompt === 'clean up') return toolResults[0] ? 'Cleaned.' : { tool: DANGEROUS }
+    const asked = questionsIn(call).at(-1)
+    if (!asked) return '(pass)'
+    if (asked.includes('slowly')) return { text: 'Let me think about that ', hold: held.opened }
+    if (asked.includes('picture')) return `I see ${images} picture.`
+    if (asked.includes('tidy')) {
+      if (!toolResults[0]) return { tool: DANGEROUS }
+      if (!toolResults[1])
+        return { tool: { name: 'clarify', args: { question: 'Which day?', choices: ['Mon', 'Tue'] } } }
+      return `Tidied. Is ${toolResults[1].includes('"Tue"') ? 'Tuesday' : 'nothing'} final, @user?\n\nMEDIA:/reports/q3.pdf`
+    }
+    if (profile === 'cy') return { error: { status: 401, message: 'The key was refused' } }
+    return profile === 'ada' ? 'Two things:\n\n1. **Ship** on Tuesday\n2. Ask @bob to run `npm test`' : 'Done.'
+  }
+
+  const log = () => desktop.page.getByRole('log', { name: 'Messages' })
+  const box = () => desktop.page.getByRole('textbox', { name: 'Message the room' })
+  const button = (name: string) => desktop.page.getByRole('button', { name, exact: true })
+  const turns = (author: string, outcome: string) => log().locator(`[data-author=${author}][data-outcome=${outcome}]`)
+  const settled = () => button('Stop').waitFor({ state: 'detached' })
+  const shoot = (name: string) => desktop.screenshot(`.output/shots/rooms-${name}.png`)
+  async function say(text: string) {
+    await box().fill(text)
+    await box().press('Enter')
+    await expect.poll(() => box().inputValue(), patiently).toBe('')
+  }
+
+  beforeAll(async () => {
+    const uiMeta = { 'hermes-bots': { group: 'Launch' } }
+    const profiles = ['ada', 'bob', 'cy'].map((name) => ({ name, uiMeta }))
+    desktop = await startDesktop({ plugin: { text: (await bundle()).source }, profiles, script })
+    desktop.page.setDefaultTimeout(30_000)
+  })
+  afterEach(async ({ task }) => void (task.result?.state === 'fail' && (await shoot(`failed-${task.id}`))))
+  afterAll(() => desktop?.close())
+
+  it('answers a question, and shows a provider error under its member', async () => {
+    await desktop.page.getByRole('tab', { name: 'Bots' }).click()
+    await button('Open chat').click()
+    await box().waitFor()
+    await desktop.page.keyboard.type('What next?')
+    await desktop.page.keyboard.press('Enter')
+    await turns('cy', 'failed').getByText('The key was refused').waitFor()
+    await settled()
+    expect(await turns('ada', 'replied').locator('.mu-mention').allTextContents()).toEqual(['@bob'])
+    expect(await turns('bob', 'replied').count()).toBe(1)
+    await shoot('light')
+    await turns('cy', 'failed').getByRole('button', { name: 'Dismiss' }).click()
+  })
+
+  it('takes an approval, a question and a picture', async () => {
+    await say('@bob tidy up')
+    await button('Allow once').waitFor()
+    await desktop.setTheme('dark')
+    await shoot('approval')
+    await button('Allow once').dblclick()
+    await button('Tue').click()
+    await log().getByText('Is Tuesday final').waitFor()
+    await log().getByText('q3.pdf', { exact: true }).waitFor()
+
+    const chooser = desktop.page.waitForEvent('filechooser')
+    await button('Attach files').click()
+    await (await chooser).setFiles({ name: 'dot.png', mimeType: 'image/png', buffer: Buffer.from(PICTURE, 'base64') })
+    await button('Remove dot.png').waitFor()
+    await say('@ada look at this picture')
+    await log().getByText('I see 1 picture.').waitFor()
+    await box().pressSequentially('thanks @')
+    await shoot('dark')
+  })
+
+  it('stops a turn and starts no other', async () => {
+    await say('answer slowly')
+    await turns('ada', 'working').getByText('Let me think').waitFor()
+    const calls = desktop.model.calls.length
+    await button('Stop').click()
+    await turns('ada', 'stopped').waitFor()
+    await settled()
+    expect(desktop.model.calls).toHaveLength(calls)
+    held.open()
+  })
+
+  it('comes back after a reload mid-turn, with the draft and the reply', async () => {
+    held = gate()
+    await say('@bob slowly please')
+    await turns('bob', 'working').getByText('Let me think').waitFor()
+    await box().fill('half a thought')
+    const calls = desktop.model.calls.length
+    await desktop.reload()
+    await turns('bob', 'working').waitFor()
+    await expect.poll(() => box().inputValue()).toBe('half a thought')
+    held.open()
+    await turns('bob', 'replied').getByText('Let me think').waitFor()
+    expect(desktop.model.calls).toHaveLength(calls)
+  })
+
+  it('keeps Escape and Ctrl+Enter from answering the approval of a chat', async () => {
+    const { page, traffic } = desktop
+    await page.getByRole('tab', { name: /new session/i }).click()
+    await page.getByRole('textbox', { name: 'Message', exact: true }).fill('clean up')
+    await page.keyboard.press('Enter')
+    await page.getByRole('button', { name: /^Run/ }).first().waitFor()
+    traffic.reset()
+    await page.getByRole('tab', { name: 'Bots' }).click()
+    await page.getByRole('textbox', { name: /^Search bots/ }).press('Escape')
+    await desktop.runCommand('Go to room: Launch')
+    await box().fill('@')
+    await page.getByRole('listbox').waitFor()
+    await box().press('Escape')
+    await page.getByRole('listbox').waitFor({ state: 'detached' })
+    await box().fill('@bob one more')
+    await box().press('Control+Enter')
+    await log().getByText('one more').waitFor()
+    await settled()
+    await log().getByText('one more').click()
+    await page.keyboard.press('Escape')
+    const answers = () => traffic.rpc.filter(({ method }) => /approval\.respond|interrupt/.test(method))
+    expect(answers()).toEqual([])
+
+    // The same key, outside Muster, is Desktop's.
+    await page.evaluate(() => (document.activeElement as HTMLElement).blur())
+    await page.keyboard.press('Escape')
+    await expect.poll(answers, patiently).not.toEqual([])
+  })
+
+  it('finds, exports and saves settings', async () => {
+    const { page } = desktop
+    await box().press('Control+f')
+    await page.keyboard.type('ship')
+    await log().locator('[aria-current]').getByText('on Tuesday').waitFor()
+    await shoot('find')
+    await page.keyboard.press('Escape')
+
+    const download = page.waitForEvent('download')
+    await button('Room menu').click()
+    await page.getByRole('menuitem', { name: 'Export as Markdown' }).click()
+    expect(await readFile(await (await download).path(), 'utf8')).toContain('What next?')
+
+    await button('Room settings').click()
+    await page.getByLabel('Purpose').fill('Ship version two')
+    await shoot('settings')
+    await button('Save').click()
+    await page.locator('.mu-room-head').getByText('Ship version two').waitFor()
+    expect(desktop.errors).toEqual([])
+  })
+
+  it('ends a turn visibly when the gateway is killed under it', async () => {
+    held = gate()
+    await say('@ada slowly again')
+    await turns('ada', 'working').getByText('Let me think').waitFor()
+    await desktop.hermes.backends.get('default')?.kill()
+    held.open()
+    await settled()
+    await shoot('killed')
+    const outcome = await log().locator('article').last().getAttribute('data-outcome')
+    expect(['uncertain', 'replied']).toContain(outcome)
+  })
+})
