@@ -68,6 +68,8 @@ export class Room {
   readonly sync = signal<{ busy?: boolean; problem?: string }>({})
   /** Whether an empty log is known to mean an empty room. */
   caughtUp = false
+  /** Members who were last seen in another computer's turn. Loading their sessions would take its events away. */
+  busyElsewhere: BotId[] = []
   private catchingUp: Promise<void> | undefined
   /** Reading a session closes it again, so it must not be loaded for a turn meanwhile. */
   private readonly sessionUse = new KeyedQueue()
@@ -222,7 +224,9 @@ export class Room {
   }
 
   /** Loads members' sessions ahead of their turns, so that they answer without a pause. It starts no backend. */
-  prepare(members = this.definition.peek().members): void {
+  prepare(members?: BotId[]): void {
+    // The topic, and who is busy, may have changed elsewhere.
+    if (!members && this.definition.peek().updatedAt > 0) void this.catchUp()
     const load = async ({ connectionId, profile }: ReturnType<typeof splitBotId>): Promise<void> => {
       const connection = this.services.connections.find(connectionId)
       if (connection?.transport.dormant.peek() || this.lifetime.ended) return
@@ -230,13 +234,9 @@ export class Room {
       await connection?.prepare(profile, conversation).catch(logFailure(`Could not load the session of ${profile}`))
     }
     void this.sessionUse.run('', () => {
-      const working = this.log.state.peek().working.map((work) => work.bot)
-      return Promise.all(
-        members
-          .filter((id) => !working.includes(id))
-          .map(splitBotId)
-          .map(load),
-      )
+      const busy = [...this.busyElsewhere, ...this.log.state.peek().working.map((work) => work.bot)]
+      const idle = (members ?? this.definition.peek().members).filter((id) => !busy.includes(id))
+      return Promise.all(idle.map(splitBotId).map(load))
     })
   }
 

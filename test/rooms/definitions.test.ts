@@ -188,7 +188,7 @@ it('keeps the seat of a member whose machine is offline when settings are saved'
 
 it('says when a gateway will not take a room, and copies it once it does', async () => {
   const muster = await launch()
-  muster.hermes.faults.fail('profiles.configure', { code: 5064, message: 'read-only disk' })
+  muster.hermes.faults.fail('profiles.configure', { code: 5064, message: 'read-only disk' }, { times: Infinity })
   const room = await muster.room()
   expect(await until(() => muster.app.rooms.definitions.problems.value.local)).toMatch(/saved here.*read-only disk/)
   muster.hermes.faults.clear()

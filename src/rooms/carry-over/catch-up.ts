@@ -82,12 +82,13 @@ export async function catchUpFromSessions(model: Room, dial: boolean): Promise<v
   // The log is read second: whatever this computer has put in a session is in it by now.
   const known = await knownIn(memories.length > 0 ? log : undefined)
   if (model.lifetime.ended) return
+  model.busyElsewhere = memories.filter(({ running }) => running).map(({ bot }) => bot)
   const { seq } = await log.append(
     (stored, at) => newsIn(memories, known, stored, room, authorsOf(room, bots), at),
     true,
   )
   // A session that was loaded here knows nothing of what another process has added to it.
-  if (seq > state.seq && !memories.some(({ running }) => running)) model.unloadSessions()
+  if (seq > state.seq && model.busyElsewhere.length === 0) model.unloadSessions()
   if (memories.length > 0) await records.put(room.id, lengths)
   const reasons = [...failures].map(([reason, names]) => `Could not read what ${listOf(names)} saw: ${reason}`)
   if (reasons.length > 0) throw new Error(reasons.join(' '))

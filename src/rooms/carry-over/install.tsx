@@ -9,20 +9,20 @@ import { ImportDialog } from './import-dialog'
 import { Importer } from './importer'
 
 const LABEL = 'Import rooms from Bot Mode…'
+const UNREADABLE = 'Could not read Bot Mode’s rooms'
 
 export function installCarryOver(rooms: Rooms): void {
   const { desktop, overlays } = rooms.bots.services
   const importer = new Importer(rooms)
   const loaded = signal(false)
   void Promise.all([rooms.ready, importer.done.loaded]).then(() => (loaded.value = true))
-  const failed = desktop.reportFailure('Could not read Bot Mode’s rooms')
 
   const open = (): void => {
     try {
       const offered = importer.pending()
       overlays.dialog((close) => <ImportDialog importer={importer} offered={offered} close={close} />)
     } catch (error) {
-      failed(error)
+      desktop.reportFailure(UNREADABLE)(error)
     }
   }
   // Until the bots are known, a room would be imported without its members.
@@ -35,33 +35,19 @@ export function installCarryOver(rooms: Rooms): void {
     try {
       return ready.value ? untracked(() => importer.pending()).filter(({ id }) => !answered[id]) : []
     } catch (error) {
-      return new Error(`Could not read Bot Mode’s rooms: ${messageOf(error)}`)
+      return new Error(`${UNREADABLE}: ${messageOf(error)}`)
     }
   })
 
   function Section() {
     const offer = unanswered.value
-    const problems = [...Object.values(rooms.definitions.problems.value), offer instanceof Error && offer.message]
+    if (offer instanceof Error) return <Notice tone="warning">{offer.message}</Notice>
+    if (offer.length === 0) return null
+    const decline = (): void => void importer.decline(offer).catch(desktop.reportFailure('Could not dismiss this'))
     return (
-      <>
-        {problems.map(
-          (problem) =>
-            problem && (
-              <Notice key={problem} tone="warning">
-                {problem}
-              </Notice>
-            ),
-        )}
-        {Array.isArray(offer) && offer.length > 0 && (
-          <Notice
-            tone="info"
-            action={{ label: 'Import…', run: open }}
-            onDismiss={() => void importer.decline(offer).catch(desktop.reportFailure('Could not dismiss this'))}
-          >
-            Bot Mode has {plural(offer.length, 'room')} with history.
-          </Notice>
-        )}
-      </>
+      <Notice tone="info" action={{ label: 'Import…', run: open }} onDismiss={decline}>
+        Bot Mode has {plural(offer.length, 'room')} with history.
+      </Notice>
     )
   }
 

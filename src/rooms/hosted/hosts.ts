@@ -151,11 +151,14 @@ export class Hosts {
   private async listFor(connection: Connection, profile: string): Promise<void> {
     const { definitions, byId, bots } = this.rooms
     const gateway = new HostedRooms(connection, profile)
-    for (const row of await gateway.list()) {
+    const rows = await gateway.list()
+    for (const row of rows) {
       await remember(definitions, { connection: connection.id, profile }, row)
       const room = byId.peek().get(idOf(row))
       if (room instanceof HostedRoom) room.listed(row.latest_seq)
-      // It was deleted here, perhaps while the gateway was out of reach.
+    }
+    // Those deleted here, perhaps while the gateway was out of reach. A refusal must not hide the other rooms.
+    for (const row of rows) {
       const { deleted, hosted } = definitions.all.peek().get(idOf(row)) ?? {}
       if (deleted && hosted && !row.disbanded_at) await gateway.end('disband', row.room_id, bots.services.newId())
     }

@@ -16,7 +16,7 @@ export function installHostedRooms(rooms: Rooms): void {
       const on = ticked.value && !reason
       useEffect(() => onChange({ hosted: on ? WANTED : undefined }), [on])
       return (
-        <div>
+        <div class="mu-field">
           <Checkbox checked={on} disabled={Boolean(reason)} onChange={(checked) => (ticked.value = checked)}>
             Keep running when Desktop is closed
           </Checkbox>

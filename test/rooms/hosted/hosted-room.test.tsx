@@ -109,6 +109,23 @@ describe.each(['strict', 'shared'] as const)('a hosted room on %s', (kind) => {
     expect(muster.hermes.commands).toMatchObject([{ command: 'rm -rf build' }])
   })
 
+  it('is written to and approved in the ordinary view', async () => {
+    const { muster, room } = await hosted({
+      kind,
+      shell: true,
+      script: ({ toolResults }) =>
+        toolResults.length ? 'left alone' : { tool: { name: 'terminal', args: { command: 'rm -rf build' } } },
+    })
+    muster.app.tabs.open(room)
+    const box = await until(() => screen.queryByLabelText('Message the room'))
+    fireEvent.input(box, { target: { value: '@ada clean up' } })
+    await wait(100)
+    fireEvent.click(screen.getByText('Send'))
+    fireEvent.click(await until(() => screen.queryByText('Deny')))
+    await until(() => document.querySelector('[data-outcome=replied]')?.textContent?.includes('left alone'))
+    expect(muster.hermes.commands).toEqual([])
+  })
+
   it('stops', async () => {
     const { muster, room } = await hosted({ kind, script: () => ({ hold: gate().opened }) })
     await done(room.send({ text: 'one' }))
@@ -194,10 +211,10 @@ describe.each(['strict', 'shared'] as const)('a hosted room on %s', (kind) => {
     expect(groupCalls(muster)).toBe(resting)
 
     muster.app.tabs.open(room)
-    await until(() => screen.queryByText('I am bob'))
+    await until(() => screen.queryAllByText('I am bob').length)
     await wait(100)
     kept.append('message.member', { member_id: 'ada', text: 'news' })
-    await until(() => screen.queryByText('news'), kind === 'shared' ? 300 : 5500)
+    await until(() => screen.queryAllByText('news').length, kind === 'shared' ? 300 : 5500)
     muster.app.services.desktop.surfaces.closeTab(`room-${room.id}`)
     await wait(1000)
     const closed = groupCalls(muster)
