@@ -4,6 +4,7 @@ import { namesOf, readPicture } from '../../bots/profile/change-bot'
 import type { BotDesign } from '../../bots/profile/create-bot'
 import { profileNameFor } from '../../bots/profile-name'
 import { readSetup, type Setup, type Switch } from '../../gateway/setup'
+import { withSection } from '../../gateway/soul-section'
 import type { Room } from '../../rooms/room'
 import type { Rooms } from '../../rooms/rooms'
 import { mayBeUnsafe, scheduleOf } from '../../routines/routine'
@@ -36,7 +37,8 @@ export async function designOf(bots: Bots, bot: Bot, base?: Setup): Promise<Desi
     description: setup.description || undefined,
     look: bot.look,
     pet: bot.meta.own.pet ?? undefined,
-    soul: setup.soul,
+    // Teamwork's section tells of bots that may be no part of this team.
+    soul: withSection(setup.soul, ''),
     toolsets: choices(setup.toolsets),
     skills: choices(skills),
     mcpServers: choices(setup.mcpServers),

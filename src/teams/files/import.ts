@@ -78,7 +78,7 @@ export class TeamImport {
       const there = earlier && earlier.state !== 'new' && existing.includes(earlier.profile)
       // If the first attempt did not make the profile, someone else may have since.
       const ours = async ({ profile }: { profile: string }) =>
-        (await readSetup(connection, profile)).soul.trim() === this.soulOf(bot, before).trim()
+        (await readSetup(connection, profile)).soul.includes(this.soulOf(bot, before).trim())
       if (there && (earlier.state !== 'begun' || (await ours(earlier)))) bots.push(earlier)
       else {
         const profile = profileNameProblem(bot.id, taken) ? profileNameFor(bot.id, taken) : bot.id

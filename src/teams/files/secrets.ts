@@ -16,7 +16,7 @@ const SIGNS: [what: string, pattern: RegExp][] = [
   ['a password or key', /(PASSWORD|SECRET|TOKEN|API_KEY|password)=["']?[a-zA-Z][^\s"']{5}/],
 ]
 
-/** Where `value` holds text that looks like a key or a password. The text itself is never repeated. */
+/** Where `value` holds text that looks like a key or a password. */
 export function findSecrets(value: unknown, path: Path = []): string[] {
   if (typeof value === 'string') {
     const lines = path.at(-1)?.key === 'picture' ? [] : value.split('\n')
