@@ -125,7 +125,14 @@ function Waiting({ item, ...props }: InboxDialogProps & { item: InboxItem }) {
           </p>
         )}
         {reply && (
-          <TextArea rows={1} aria-label={reply.label} value={draft.value} onValue={write} onKeyDown={onEnter(send)} />
+          <TextArea
+            rows={1}
+            aria-label={reply.label}
+            placeholder={`${reply.label}…`}
+            value={draft.value}
+            onValue={write}
+            onKeyDown={onEnter(send)}
+          />
         )}
         <div class="mu-row">
           {reply && (

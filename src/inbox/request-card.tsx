@@ -3,7 +3,7 @@ import type { ComponentChildren } from 'preact'
 import type { Answer, Question, UserRequest } from '../gateway/turn/types'
 import { useAction } from '../ui/action'
 import { Button } from '../ui/button'
-import { Checkbox, TextInput } from '../ui/field'
+import { TextInput } from '../ui/field'
 import { Notice } from '../ui/notice'
 import { onEnter } from '../ui/on-enter'
 import { CHOICES } from './approvals'
@@ -102,7 +102,7 @@ function Questions({ questions, send }: { questions: Question[]; send: Send }) {
           change(
             multiple
               ? { typed, picked: choices.filter((other) => (other === choice ? on : picked.includes(other))) }
-              : { typed: '', picked: on ? [choice] : [] },
+              : { typed: '', picked: [choice] },
           )
         return (
           <fieldset key={id} class="mu-stack">
@@ -112,9 +112,14 @@ function Questions({ questions, send }: { questions: Question[]; send: Send }) {
             <div class="mu-row">
               {choices.map((choice) =>
                 multiple || questions.length > 1 ? (
-                  <Checkbox key={choice} checked={picked.includes(choice)} onChange={(on) => choose(choice, on)}>
+                  <label key={choice} class="mu-checkbox mu-row">
+                    <input
+                      type={multiple ? 'checkbox' : 'radio'}
+                      checked={picked.includes(choice)}
+                      onChange={(event) => choose(choice, event.currentTarget.checked)}
+                    />
                     {choice}
-                  </Checkbox>
+                  </label>
                 ) : (
                   <Choice key={choice} label={choice} pick={() => send([choice])} />
                 ),

@@ -34,7 +34,7 @@ type Indexed = Hit & { folded: string }
 const indexed = (hit: Hit, also = ''): Indexed => ({ ...hit, folded: fold(`${hit.title} ${hit.text} ${also}`) })
 
 /** The scan lets keystrokes through this often. */
-const BREATH_MS = 12
+const BREATH_MS = 20
 /** While logs are being read, results are refreshed this often. */
 const REFRESH_MS = 300
 const KEPT_MS = 10 * 60_000

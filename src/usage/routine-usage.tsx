@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals'
 import { useLayoutEffect, useRef } from 'preact/hooks'
-import { splitBotId } from '../bots/bot'
+import type { Bot } from '../bots/bot'
 import { messageOf } from '../core/errors'
 import { routineTokens } from '../gateway/usage'
 import { useAction } from '../ui/action'
@@ -14,24 +14,25 @@ export function RoutineUsage({ usage: { bots, routines }, days }: { usage: Usage
   const showing = useRef(true)
   useLayoutEffect(() => () => void (showing.current = false), [])
   const count = useAction(async () => {
-    const add = (name: string, said: string) => (lines.value = [...lines.value, `${name}: ${said}`])
-    lines.value = []
-    const listed = await routines.listAll(() => showing.current)
-    const unlisted = Object.entries(routines.ledgers.problems.value).flatMap(([bot, problem]) => (problem ? bot : []))
-    for (const store of new Set([...listed.map(({ store }) => store), ...unlisted])) {
-      const { connectionId, profile } = splitBotId(store)
+    // Every bot is asked, for the runs of routines that have since gone. Those known to have routines come first.
+    const likely = ({ id }: Bot): number => +routines.byBot.peek().has(id)
+    const all = [...bots.roster.bots.peek()].sort((a, b) => likely(b) - likely(a))
+    const found: string[] = []
+    let total = 0
+    for (const [at, { title, connectionId, profile }] of all.entries()) {
+      if (!showing.current) return
+      lines.value = [...found, `Counting ${at + 1} of ${all.length}…`]
       const machine = bots.roster.machine(connectionId)
-      if (!showing.current || machine?.state.value.is !== 'ready') continue
-      const said = await routineTokens(machine.connection.transport, profile, days).then(
-        (tokens) => `${shortNumber(tokens)} tokens`,
-        (error) => `not counted. ${messageOf(error)}`,
-      )
-      add(bots.roster.titleOf(store), said)
+      try {
+        if (machine?.state.peek().is !== 'ready') throw new Error('Not connected.')
+        const tokens = await routineTokens(machine.connection.transport, profile, days)
+        total += tokens
+        if (tokens > 0) found.push(`${title}: ${shortNumber(tokens)} tokens`)
+      } catch (error) {
+        found.push(`${title}: not counted. ${messageOf(error)}`)
+      }
     }
-    for (const { state, connection } of bots.roster.machines.value) {
-      if (state.value.is !== 'ready') add(connection.transport.label, 'not connected.')
-    }
-    if (lines.value.length === 0) lines.value = ['No bot has a routine.']
+    lines.value = [...found, `In all: ${shortNumber(total)}`]
   })
   return (
     <section aria-label="Routines">
@@ -43,8 +44,8 @@ export function RoutineUsage({ usage: { bots, routines }, days }: { usage: Usage
       </div>
       <p class="mu-muted">Not in the charts: Hermes gives only each bot’s total for the period.</p>
       <output>
-        {[...lines.value, count.error].map((line) => (
-          <p key={line}>{line}</p>
+        {lines.value.map((line, at) => (
+          <p key={at}>{line}</p>
         ))}
       </output>
     </section>

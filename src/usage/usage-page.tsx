@@ -62,7 +62,7 @@ export function UsagePage({ usage }: { usage: Usage }) {
       <ul aria-label="Totals">
         {series.map(({ key, total }, at) => (
           <li key={key} class="mu-row">
-            <i class="mu-swatch" style={{ background: colorAt(at) }} />
+            <i class="mu-series" style={{ background: colorAt(at) }} />
             <span class="mu-clip mu-grow">{nameOf(key)}</span>
             {shortNumber(total)}
           </li>
