@@ -2,6 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import { build } from 'esbuild'
+import { zlibSync } from 'fflate'
 
 const root = fileURLToPath(new URL('.', import.meta.url))
 /** Desktop 0.20.4 reads only the first 512 KiB of a plugin. */
@@ -20,6 +21,9 @@ export function loaderProblems(source) {
   return problems
 }
 
+/** Node's own zlib gives other bytes from one release to the next, and the build must give the same everywhere. */
+export const packed = (css) => Buffer.from(zlibSync(Buffer.from(css), { level: 9 })).toString('base64')
+
 /** Bundles the plugin. The first pass gathers the CSS that the second one embeds. */
 export async function bundle() {
   const { version } = JSON.parse(await readFile(`${root}package.json`, 'utf8'))
@@ -33,8 +37,10 @@ export async function bundle() {
       target: 'chrome130',
       charset: 'utf8',
       minify: true,
+      tsconfigRaw: { compilerOptions: { jsx: 'react', jsxFactory: '__h', jsxFragmentFactory: '__Fragment' } },
+      inject: ['src/jsx.ts'],
       external: HOST_MODULES,
-      define: { MUSTER_CSS: JSON.stringify(css), MUSTER_VERSION: JSON.stringify(version) },
+      define: { MUSTER_CSS: JSON.stringify(packed(css)), MUSTER_VERSION: JSON.stringify(version) },
       banner: { js: `// Muster ${version}, built by build.mjs. MIT licence; bundled libraries: THIRD-PARTY.md` },
       metafile: true,
       write: false,
@@ -45,7 +51,7 @@ export async function bundle() {
 }
 
 function printSizes({ source, outputs }) {
-  const sizes = new Map([['styles', outputs['plugin.css'].bytes]])
+  const sizes = new Map()
   for (const [path, { bytesInOutput }] of Object.entries(outputs['plugin.js'].inputs)) {
     const part = path.match(/node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1] ?? path.match(/^[^/]+\/[^/]+/)[0]
     sizes.set(part, (sizes.get(part) ?? 0) + bytesInOutput)

@@ -1,11 +1,12 @@
 import { defineConfig } from 'vitest/config'
+import { packed } from './build.mjs'
 
 const slow = { testTimeout: 180_000, hookTimeout: 180_000, fileParallelism: false }
 const rigs = ['test/browser/**', 'test/live/**', 'test/desktop/**']
 
 export default defineConfig({
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
-  define: { MUSTER_CSS: '""', MUSTER_VERSION: '"test"' },
+  define: { MUSTER_CSS: JSON.stringify(packed('')), MUSTER_VERSION: '"test"' },
   test: {
     projects: [
       {

@@ -1,4 +1,4 @@
-/** Filled in by build.mjs. */
+/** Filled in by build.mjs. The CSS is deflated, then Base64. */
 declare const MUSTER_CSS: string
 declare const MUSTER_VERSION: string
 

@@ -5,6 +5,7 @@ import { type Dispose, Lifetime } from '../core/lifetime'
 import { Boundary } from '../ui/boundary'
 import { follow } from './atoms'
 import type { Host, PluginContext } from './sdk'
+import { addStyles } from './styles'
 import './surfaces.css'
 
 export const PLUGIN_ID = 'muster'
@@ -43,9 +44,7 @@ export class Surfaces {
     private readonly host: Host,
     private readonly context: PluginContext,
   ) {
-    const style = Object.assign(document.createElement('style'), { textContent: MUSTER_CSS })
-    document.head.append(style)
-    this.lifetime.add(() => style.remove())
+    this.lifetime.add(addStyles())
   }
 
   addPane({ id, title, side, view }: Pane): Dispose {
