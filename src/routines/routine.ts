@@ -101,7 +101,8 @@ export function scheduleOf({ schedule, next }: Entry): Schedule | undefined {
 }
 
 export function describeRoutine(entry: Entry): string {
-  if (entry.schedule.startsWith('once')) return 'Once'
+  // While it waits, the row gives the time as its next run.
+  if (entry.schedule.startsWith('once') && entry.state !== 'paused') return 'Once'
   const schedule = scheduleOf(entry)
   return schedule ? describeSchedule(schedule) : entry.schedule
 }

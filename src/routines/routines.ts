@@ -183,9 +183,8 @@ export class Routines {
 
   /** Brings the pane forward: at one routine, at a bot's, or at all. */
   show(target?: Routine | BotId): void {
-    if (typeof target !== 'object') return this.shown.emit({ bot: target })
-    this.shown.emit(target)
-    void this.markSeen(target)
+    this.shown.emit(typeof target === 'object' ? target : { bot: target })
+    if (typeof target === 'object') void this.markSeen(target)
   }
 
   /** Opens the conversation of a run, the last one unless given. Without one, it shows the routine. */

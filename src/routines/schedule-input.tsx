@@ -2,9 +2,9 @@ import { useSignal } from '@preact/signals'
 import { useMemo } from 'preact/hooks'
 import { Button, IconButton } from '../ui/button'
 import { Field, Select, TextInput } from '../ui/field'
-import { nextRuns, WEEKDAYS } from './cron'
+import { type Fields, nextRuns, readCron, WEEKDAYS } from './cron'
 import { parseSchedule } from './schedule'
-import { describeSchedule } from './words'
+import { clockTime, describeSchedule } from './words'
 import { describeMoment, type Zone, zoneName } from './zone'
 import './schedule-input.css'
 
@@ -29,7 +29,8 @@ export function ScheduleInput({ value, onValue, label = 'When', zone }: Schedule
       <span class={value.trim() && 'mu-schedule-unclear'}>{reading.reason}</span>
     ) : (
       <>
-        <strong>{reading.kind === 'once' ? 'Once' : describeSchedule(reading)}</strong> · {zoneName(zone)} time
+        <strong>{reading.kind === 'once' ? 'Once' : describeSchedule(reading)}</strong>
+        {` · ${zoneName(reading.kind === 'cron' ? zone : undefined)} time`}
         {runs.map((at) => (
           <div key={at}>{describeMoment(at, zone)}</div>
         ))}
@@ -48,7 +49,9 @@ export function ScheduleInput({ value, onValue, label = 'When', zone }: Schedule
           />
         </div>
       </Field>
-      {picking.value && <Picker onValue={onValue} />}
+      {picking.value && (
+        <Picker onValue={onValue} from={reading.kind === 'cron' ? readCron(reading.expression) : undefined} />
+      )}
     </div>
   )
 }
@@ -57,14 +60,22 @@ const REPEATS = ['Weekly', 'Monthly', 'Every', 'Once'].map((value) => ({ value, 
 const UNITS = ['minutes', 'hours', 'days'].map((value) => ({ value, label: value }))
 
 /** It writes words into the box, so that there is one meaning and it is always on show. */
-function Picker({ onValue }: Pick<ScheduleInputProps, 'onValue'>) {
-  const state = useSignal({ repeat: 'Weekly', days: WEEKDAYS, time: '09:00', number: '1', unit: 'hours', date: '' })
+function Picker({ onValue, from }: Pick<ScheduleInputProps, 'onValue'> & { from?: Fields }) {
+  const [[minute = 0] = [], [hour = 9] = [], , , weekdays] = from ?? []
+  const state = useSignal({
+    repeat: 'Weekly',
+    days: WEEKDAYS.filter((_, day) => weekdays?.includes(day)),
+    time: clockTime(hour * 60 + minute),
+    number: '1',
+    unit: 'hours',
+    date: '',
+  })
   const { repeat, days, unit } = state.value
   const pick = (change: Partial<typeof state.value>): void => {
     state.value = { ...state.value, ...change }
     const { repeat, days, time, number, unit, date } = state.value
-    const week = days.length === 7 ? 'day' : WEEKDAYS.filter((day) => days.includes(day)).join(', ')
-    const when = { Weekly: week && `every ${week}`, Monthly: `every month on day ${number}`, Once: date }[repeat]
+    const week = days.length % 7 === 0 ? 'day' : WEEKDAYS.filter((day) => days.includes(day)).join(', ')
+    const when = { Weekly: `every ${week}`, Monthly: `every month on day ${number}`, Once: date }[repeat]
     onValue(when === undefined ? `every ${number} ${unit}` : `${when} at ${time}`.trim())
   }
   const input = (type: 'time' | 'number' | 'date', label: string) => (

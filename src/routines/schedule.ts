@@ -5,6 +5,8 @@ import { readClauses } from './grammar/clauses'
 import { future, meaningOf } from './grammar/meaning'
 import { lex, refuse, tokenize, Unclear } from './grammar/tokens'
 
+import { localTimestamp } from './zone'
+
 export type { Schedule }
 export type Reading = Schedule | { kind: 'unclear'; reason: string }
 
@@ -58,7 +60,7 @@ function read(text: string, now: Date): Schedule {
 /** The only forms that mean the same on every Hermes. A bare duration does not. */
 export function wireForm(schedule: Schedule): string {
   if (schedule.kind === 'cron') return schedule.expression
-  return schedule.kind === 'interval'
-    ? `every ${schedule.minutes}m`
-    : schedule.at.toISOString().replace(/\.\d+Z/, '+00:00')
+  if (schedule.kind === 'interval') return `every ${schedule.minutes}m`
+  // Hermes shows the time as it was sent, so it goes by the user's clock.
+  return localTimestamp(schedule.at.getTime())
 }

@@ -3,7 +3,7 @@ import { type Fields, MONTHS, readCron, type Schedule, stepOf, stretchesOf, WEEK
 import { describeMoment } from './zone'
 
 const two = (value: number): string => `${value}`.padStart(2, '0')
-const clock = (time = 0): string => `${two(Math.floor(time / 60))}:${two(time % 60)}`
+export const clockTime = (time = 0): string => `${two(Math.floor(time / 60))}:${two(time % 60)}`
 const ordinal = (day: number): string =>
   `${day}${(day < 11 || day > 13 ? ['', 'st', 'nd', 'rd'][day % 10] : '') || 'th'}`
 
@@ -30,14 +30,14 @@ function describeCron([minutes, hours, days, months, weekdays]: Fields): string 
     .join(', and ')
   const when = onDays || (month ? `every day in ${month}` : '')
   if (times.length <= 6 && !step) {
-    return `${(when || 'every day').replace(/^./, (first) => first.toUpperCase())} at ${listOf(times.map(clock))}`
+    return `${(when || 'every day').replace(/^./, (first) => first.toUpperCase())} at ${listOf(times.map(clockTime))}`
   }
   const atMinutes = `at ${listOf(minutes.map((minute) => `:${two(minute)}`))}`
   const allDay = step ? step * times.length === 1440 : hours.length === 24
-  const window = `from ${clock(times[0])} to ${clock(times.at(-1))}`
+  const window = `from ${clockTime(times[0])} to ${clockTime(times.at(-1))}`
   const often =
     step && allDay && step >= 60
-      ? `${gap(step)} ${step === 60 || !hours[0] ? atMinutes : `starting at ${clock(times[0])}`}`
+      ? `${gap(step)} ${step === 60 || !hours[0] ? atMinutes : `starting at ${clockTime(times[0])}`}`
       : step
         ? `${gap(step)} ${allDay ? (times[0] ? `starting at :${two(times[0])}` : '') : window}`
         : `${allDay ? 'Every hour' : `In the hours ${named(hours, two)}`} ${atMinutes}`

@@ -10,10 +10,18 @@ export function offsetAt(at: number, zone?: Zone): number {
   return (sign && sign !== '+' ? -1 : 1) * (Number(hours) * 60 + Number(minutes))
 }
 
+function offsetText(offset: number): string {
+  return `${offset < 0 ? '-' : '+'}${new Date(Math.abs(offset) * 60_000).toISOString().slice(11, 16)}`
+}
+
+/** `2030-03-01T09:00:00+01:00`, by this computer's clock. */
+export function localTimestamp(at: number): string {
+  return new Date(at + offsetAt(at) * 60_000).toISOString().slice(0, 19) + offsetText(offsetAt(at))
+}
+
 export function zoneName(zone?: Zone): string {
-  if (typeof zone !== 'number') return (zone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone).replace(/_/g, ' ')
-  const size = Math.abs(zone)
-  return zone ? `UTC${zone < 0 ? '−' : '+'}${Math.floor(size / 60)}${size % 60 ? `:${size % 60}` : ''}` : 'UTC'
+  if (typeof zone === 'number') return `UTC${zone ? offsetText(zone) : ''}`
+  return (zone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone).replace(/_/g, ' ')
 }
 
 const wallClock = new Intl.DateTimeFormat(undefined, {

@@ -141,7 +141,7 @@ describe('parseSchedule', () => {
         const reading = read(text)
         if (reading.kind === 'unclear') return void expect(reading.reason).not.toMatch(/^$|undefined|NaN/)
         if (reading.kind === 'cron') expect(isValidCron(reading.expression)).toBe(true)
-        expect(wireForm(reading)).toMatch(/^([\d*,/-]+( |$)){5}$|^every [1-9]\d*m$|^\d{4}-.*\+00:00$/)
+        expect(wireForm(reading)).toMatch(/^([\d*,/-]+( |$)){5}$|^every [1-9]\d*m$|^\d{4}-.*[+-]\d\d:\d\d$/)
         expect(read(wireForm(reading))).toEqual(reading)
         expect(read(`${text} blorp`).kind).toBe('unclear')
       }),

@@ -59,7 +59,11 @@ export const Row = v.pipe(
       state:
         row.state === 'completed' ? 'finished' : row.state === 'paused' || row.enabled === false ? 'paused' : 'active',
       next: timeOf(row.next_run_at),
-      offset: sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) + 0 : undefined,
+      // A single run keeps the offset that it was sent with.
+      offset:
+        sign && !row.schedule.startsWith('once')
+          ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) + 0
+          : undefined,
       last: timeOf(row.last_run_at),
       failure: failed ? row.last_error || row.last_delivery_error || `Hermes reports: ${row.last_status}` : '',
       limit: Number(limit),

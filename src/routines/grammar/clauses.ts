@@ -121,7 +121,7 @@ function every(text: string): Said {
 
 /** The first that fits wins, so a longer form stands above a shorter one that begins alike. */
 const GRAMMAR: [string, Reader][] = [
-  [', |(?:and |on |of |in )(?=except )|(?:on|of|in) (?=every )|of week ', () => ({})],
+  [', |(?:and |on |of |in )(?=except )|(?:on|of|in) (?=every )|of (?:week|day) ', () => ({})],
   [
     '(?:once|(\\d+) times) (?:1|per|every) (hour|day|week|month|year) ',
     (count, unit) => ({ repeats: true, count: [Number(count || 1), unit], period: unit }),

@@ -12,7 +12,7 @@ import { parseSchedule, wireForm } from '../schedule'
 import { ScheduleInput } from '../schedule-input'
 import { splitRoutine } from '../split'
 import { describeSchedule } from '../words'
-import { offsetAt } from '../zone'
+import { localTimestamp } from '../zone'
 import type { Pane } from './pane'
 
 interface DialogProps {
@@ -30,9 +30,7 @@ export function openRoutineDialog(pane: Pane, bot: BotId, routine?: Routine): vo
 function textOf(routine: Routine): string {
   const schedule = scheduleOf(routine)
   if (!schedule) return routine.schedule
-  if (schedule.kind === 'once') {
-    return new Date(routine.next + offsetAt(routine.next) * 60_000).toISOString().slice(0, 16).replace('T', ' at ')
-  }
+  if (schedule.kind === 'once') return localTimestamp(routine.next).slice(0, 16).replace('T', ' at ')
   const words = describeSchedule(schedule)
   const reading = parseSchedule(words, new Date())
   return reading.kind !== 'unclear' && describeSchedule(reading) === words ? words : wireForm(schedule)

@@ -1,5 +1,6 @@
 import { useComputed, useSignal } from '@preact/signals'
 import { useEffect, useRef } from 'preact/hooks'
+import { plainPreview } from '../../bots/preview'
 import { chatOfRun, listRunChats, listRuns, type Run } from '../../gateway/cron/runs'
 import { useAction } from '../../ui/action'
 import { Badge } from '../../ui/badge'
@@ -75,7 +76,7 @@ export function RoutineRow({ pane, routine }: RowProps) {
         {cause ? (
           <span class="mu-routine-text mu-routine-cause">{cause}</span>
         ) : (
-          result?.text && <span class="mu-routine-text">{result.text}</span>
+          result?.text && <span class="mu-routine-text">{plainPreview(result.text, () => undefined)}</span>
         )}
       </button>
       {unfolded && <Details pane={pane} routine={routine} />}
