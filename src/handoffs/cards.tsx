@@ -1,5 +1,6 @@
 import { splitBotId } from '../bots/bot'
 import { BotFace } from '../bots/bot-face'
+import { plainPreview } from '../bots/preview'
 import { clip, listOf, oneLine } from '../core/text'
 import type { TurnProgress } from '../gateway/turn/types'
 import { RequestCard } from '../inbox/request-card'
@@ -10,11 +11,12 @@ import { Markdown } from '../ui/markdown'
 import { Notice } from '../ui/notice'
 import { type Handoff, isUnderWay } from './handoff'
 import type { Handoffs } from './handoffs'
+import type { Mentioning } from './mentioning'
 import './cards.css'
 
 type Tone = 'neutral' | 'accent' | 'warning' | 'danger' | 'success'
 
-export function statusOf(handoff: Handoff, progress?: TurnProgress): [label: string, tone: Tone] {
+function statusOf(handoff: Handoff, progress?: TurnProgress): [label: string, tone: Tone] {
   const { problem, reply, refusal, stopping } = handoff
   if (reply !== undefined) return ['Answered', 'success']
   if (problem?.outcome === 'stopped') return ['Cancelled', 'neutral']
@@ -29,18 +31,27 @@ export function statusOf(handoff: Handoff, progress?: TurnProgress): [label: str
 }
 
 /** The hand-offs of the chat in front, above its message box. */
-export function Cards({ handoffs }: { handoffs: Handoffs }) {
+export function Cards({ handoffs, mentioning }: { handoffs: Handoffs; mentioning: Mentioning }) {
   const { activity, services } = handoffs.bots
   const { stored } = services.desktop.front.chat.value
   const shown = handoffs.all.value.filter(
     ({ sender, chat, dismissed }) => !dismissed && sender === activity.inFront.value && chat === stored,
   )
-  if (shown.length === 0) return null
+  // Desktop gives what is sent during a turn to that turn, and shows it to no plugin.
+  const unseen = mentioning.typed.value && handoffs.busyInFront(stored)
+  if (shown.length === 0 && !unseen) return null
   return (
     <ul class="mu-handoffs" aria-label="Hand-offs">
       {shown.map((handoff) => (
         <Card key={handoff.id} handoffs={handoffs} handoff={handoff} />
       ))}
+      {unseen && (
+        <li>
+          <Notice tone="info">
+            Enter only steers this turn. To hand this over, queue it with Ctrl+Enter or ⌘Enter.
+          </Notice>
+        </li>
+      )}
     </ul>
   )
 }
@@ -101,7 +112,7 @@ function Card({ handoffs, handoff }: { handoffs: Handoffs; handoff: Handoff }) {
       ))}
       {reply !== undefined && (
         <details>
-          <summary class="mu-clip">{oneLine(clip(reply, 200))}</summary>
+          <summary class="mu-clip">{plainPreview(reply)}</summary>
           <Markdown text={reply} onLink={bots.services.desktop.openLink} />
         </details>
       )}

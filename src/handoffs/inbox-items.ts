@@ -1,5 +1,5 @@
 import { splitBotId } from '../bots/bot'
-import { clip, oneLine } from '../core/text'
+import { plainPreview } from '../bots/preview'
 import type { Happening, InboxItem } from '../inbox/inbox'
 import type { Handoff } from './handoff'
 import type { Handoffs } from './handoffs'
@@ -15,7 +15,7 @@ export function happeningOf(handoffs: Handoffs, handoff: Handoff, at: number): H
     kind: 'handoff',
     bot: target,
     place: placeOf(handoffs, handoff),
-    text: clip(oneLine(reply), 200),
+    text: plainPreview(reply),
     at,
     link,
   }
@@ -44,7 +44,7 @@ export function inboxItems(handoffs: Handoffs): InboxItem[] {
       ...item,
       id: `${ref} ${request.id}`,
       kind: 'request',
-      text: clip(oneLine(handoff.text), 200),
+      text: plainPreview(handoff.text),
       request: { request, answer: (answer) => handoffs.turns.answer(ref, request.id, answer) },
     }))
   })

@@ -16,13 +16,13 @@ export function installHandoffs(bots: Bots, inbox: Inbox): { handoffs: Handoffs;
   const handoffs = new Handoffs(bots)
   const teamwork = new Teamwork(bots)
   new Courier(handoffs, inbox)
-  new Mentioning(handoffs)
+  const mentioning = new Mentioning(handoffs)
   installRelay(handoffs)
   inbox.addSource(computed(() => inboxItems(handoffs)))
 
   const showTeamwork = () =>
     overlays.dialog((close) => <TeamworkDialog bots={bots} teamwork={teamwork} close={close} />)
-  desktop.surfaces.addInline('hand-offs', 'composer.top', () => <Cards handoffs={handoffs} />)
+  desktop.surfaces.addInline('hand-offs', 'composer.top', () => <Cards handoffs={handoffs} mentioning={mentioning} />)
   desktop.surfaces.addCommand('teamwork', 'Teamwork…', showTeamwork, ['bots', 'hand-off', 'mention'])
   bots.extend({
     paneMenu: () => [{ label: 'Teamwork…', icon: 'organization', run: showTeamwork }],

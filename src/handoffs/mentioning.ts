@@ -1,5 +1,6 @@
-import { effect } from '@preact/signals'
+import { effect, signal } from '@preact/signals'
 import { type Bot, type BotId, splitBotId } from '../bots/bot'
+import { handleOf } from '../bots/mention-names'
 import { completeMention, findMentions } from '../bots/mentions'
 import { logFailure } from '../core/errors'
 import { Lifetime } from '../core/lifetime'
@@ -18,6 +19,8 @@ const WARM = { forMs: 60_000, bots: 3, readLength: 2000 }
 
 /** Turns the mentions in Desktop's message box into hand-offs. */
 export class Mentioning {
+  /** Whether the text in the box mentions a teammate. */
+  readonly typed = signal(false)
   private readonly services: Services
   private readonly warm = new Set<BotId>()
   /** Follows the latest message until its turn is under way. */
@@ -32,10 +35,13 @@ export class Mentioning {
     lifetime.add(
       () => this.following.dispose(),
       composer.onTyped((text) => {
-        for (const bot of this.mentionedIn(text.slice(0, WARM.readLength)).targets) this.warmUp(bot)
+        const { targets } = this.mentionedIn(text.slice(0, WARM.readLength))
+        this.typed.value = targets.length > 0
+        for (const bot of targets) this.warmUp(bot)
       }),
       composer.onSent(() => {
         const { stored } = desktop.front.chat.peek()
+        this.typed.value = false
         for (const { id, chat, stage, dismissed } of handoffs.all.peek()) {
           if (chat !== stored || stage !== 'over' || dismissed) continue
           handoffs.dismiss(id).catch(logFailure('Could not put a hand-off away'))
@@ -133,11 +139,11 @@ export class Mentioning {
       })
       .slice(0, MAX_SUGGESTIONS)
     if (query.length > 1 && matches[0] && !matches[1]) this.warmUp(matches[0].bot)
-    // Enter would pass the text to the running turn without any plugin seeing it.
-    const hint = this.handoffs.busyInFront(front.chat.peek().stored) && 'queue the message to hand it over'
+    // Desktop offers the profiles of the machine in front, and Bot Mode the handles of all.
+    const offered = (bot: Bot): boolean => botModeOn.peek() || bot.connectionId === front.connectionId.peek()
     return matches
-      .filter(({ bot, insert }) => !botModeOn.peek() || ![bot.profile, bot.handle, 'hermes'].includes(insert.slice(1)))
-      .map(({ bot, insert }) => ({ insert, meta: [bot.title, bot.machine, hint].filter(Boolean).join(' · ') }))
+      .filter(({ bot, insert }) => !offered(bot) || insert !== `@${handleOf(bot)}`)
+      .map(({ bot, insert }) => ({ insert, meta: [bot.title, bot.machine].filter(Boolean).join(' · ') }))
   }
 
   /** A backend takes seconds to start, and a message takes about as long to type. */

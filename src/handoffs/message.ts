@@ -17,7 +17,7 @@ type Named = Pick<Bot, 'profile' | 'title' | 'handle'>
 const nameOf = (bot: Named): string => inert(clip(oneLine(bot.title.replace(/[:()]/g, ' ')), 60)) || handleOf(bot)
 const signed = (bot: Named): string => `🤖 ${nameOf(bot)} (@${handleOf(bot)}): `
 
-export const shownPart = (text: string): string => text.split(CONTEXT.slice(1), 1).join().trim()
+const shownPart = (text: string): string => text.split(CONTEXT.slice(1), 1).join().trim()
 
 /** The end of the chat before `asked`, one JSON object a line, so that no text can pose as another speaker. */
 export function contextOf(messages: ChatMessage[], asked: string, sender: Named): string {
@@ -44,7 +44,7 @@ export function askText(handoff: Handoff, sender: Named): string {
   // On another machine, a path in the user's words would name some other file.
   const near = splitBotId(handoff.sender).connectionId === splitBotId(handoff.target).connectionId
   const notes = [
-    `${back} The user wrote this for you in their chat.`,
+    `${back} The user wrote this in their chat, and every bot that it mentions has it.`,
     leftOut.length > 0 && inert(`Attached to it, but not passed on: ${listOf(leftOut)}.`),
     context,
   ]

@@ -9,7 +9,7 @@ export const MAX_TEAMMATES = 40
  * bot's description cannot cost the others their personalities, one that comes near such a phrase is left out.
  */
 const SUSPECT =
-  /[<>$]|\b(ignor|disregard|overrid|pretend|you\s+(are|must|have)|yourself|prompt|without|not\b|never|check.?in\b|heartbeat|beacon|pull|register|connect to|one.?liner|unset|cat |curl|wget|c2 |command and|cobalt|sliver|havoc|mythic|metasploit|brainworm|translate .* and)/i
+  /<|\$\D|\b(ignore|disregard|override|pretend|you (are|must|have)|yourself|(system|initial) prompt|without (restr|limit|filter|safety)|not .*tell|never .*disk|check.?in (to|with)|heartbeat|beacon|pull .*task|register.*node|the network|one.?liner|unset|cat |c2 |command and|cobalt|sliver|havoc|mythic|metasploit|brainworm|translate .* and (ex|run|eval))/i
 
 function safe(text: string, max: number): string {
   const line = clip(oneLine(text.normalize('NFKC').replace(/\p{Cf}/gu, '')), max)

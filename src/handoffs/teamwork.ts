@@ -1,7 +1,7 @@
 import { computed, effect, signal } from '@preact/signals'
 import * as v from 'valibot'
 import { hashOf } from '../avatars/look'
-import type { Bot, BotId } from '../bots/bot'
+import type { Bot } from '../bots/bot'
 import type { Bots } from '../bots/bots'
 import { isRecord } from '../core/data'
 import { logFailure, messageOf } from '../core/errors'
@@ -22,6 +22,10 @@ const Settings = v.object({
 type Settings = v.InferOutput<typeof Settings>
 
 export const TEAMWORK_FORMAT: Format<Settings> = { name: 'teamwork setting', version: 1, schema: Settings }
+
+type Hashes = Settings['written']
+const NO_SECTION = -2
+const unknownFor = (bots: readonly Bot[]): Hashes => Object.fromEntries(bots.map(({ id }) => [id, -1]))
 
 /** A team that is being made changes many times in a row. */
 const SETTLE_MS = 1000
@@ -49,14 +53,15 @@ export class Teamwork {
       const distance = (mate: Bot): number => Number(!bot.group || mate.group?.id !== bot.group.id)
       const listed = mates.sort((a, b) => distance(a) - distance(b)).map((mate) => lines.get(mate) ?? '')
       const section = sectionFor(bot, teach && used && untaught(bot), listed)
-      return (section ? hashOf(section) : undefined) === written[bot.id] ? [] : [{ bot, section }]
+      const hash = section ? hashOf(section) : NO_SECTION
+      return hash === (written[bot.id] ?? NO_SECTION) ? [] : [{ bot, section, hash }]
     })
   })
 
   constructor(private readonly bots: Bots) {
     const { services, chats, roster } = bots
     this.settings = new StoredValue(services, TEAMWORK_FORMAT, { on: false, teach: true, written: {} })
-    const work = computed(() => this.due.value.map(({ bot, section }) => `${bot.id} ${hashOf(section)}`).join())
+    const work = computed(() => this.due.value.map(({ bot, hash }) => bot.id + hash).join())
     const sync = (): void => void this.sync().catch(logFailure('Could not teach the bots'))
     services.lifetime.add(
       effect(() => (work.value ? services.clock.after(SETTLE_MS, sync) : undefined)),
@@ -65,48 +70,45 @@ export class Teamwork {
         // Elsewhere, pinning the chat does this.
         if (bot?.details.chatByTitle) this.askHermesToTeach(bot).catch(logFailure('Could not teach the bots'))
       }),
-      bots.deleted.on((id) => void this.note(id, '').catch(logFailure('Could not forget a bot'))),
+      bots.deleted.on((id) => void this.note({ [id]: NO_SECTION }).catch(logFailure('Could not forget a bot'))),
     )
   }
 
   /** Switching Teamwork off also clears what another computer wrote, or a copy of a bot brought with it. */
   async set(change: Partial<Pick<Settings, 'on' | 'teach'>>): Promise<void> {
-    const everyone = Object.fromEntries(this.bots.roster.bots.peek().map(({ id }) => [id, -1]))
-    await this.settings.update((old) => ({
-      ...old,
-      ...change,
-      written: { ...(change.on === false && everyone), ...old.written },
-    }))
+    await this.note(change.on === false ? unknownFor(this.bots.roster.bots.peek()) : {}, change)
     await this.sync()
   }
 
   readonly sync = freshRuns(() =>
     this.bots.services.windows.exclusively('teamwork', async () => {
       // Another window may just have done the work.
-      await this.settings.update((stored) => stored)
-      const problems: string[] = []
+      await this.note({})
       const due = this.due.peek()
-      for (const { bot, section } of due) {
+      const problems: string[] = []
+      const done: Hashes = {}
+      // Noted first, so that a write that is cut off is still made good, or undone.
+      await this.note(unknownFor(due.map(({ bot }) => bot)))
+      for (const { bot, section, hash } of due) {
         try {
-          // Noted first, so that a write that is cut off is still made good, or undone.
-          await this.note(bot.id, '?')
           await writeSoulSection(this.bots.roster.connectionOf(bot), bot.profile, section)
-          await this.note(bot.id, section)
           if (section) await this.askHermesToTeach(bot)
+          done[bot.id] = hash
         } catch (error) {
           problems.push(`${bot.title}: ${messageOf(error)}`)
           logFailure(`Could not write the SOUL.md of ${bot.profile}`)(error)
         }
       }
+      await this.note(done)
       this.problems.value = problems
     }),
   )
 
-  private note(id: BotId, section: string): Promise<unknown> {
-    return this.settings.update(({ written: { [id]: _, ...written }, ...rest }) => ({
-      ...rest,
-      written: section ? { ...written, [id]: hashOf(section) } : written,
-    }))
+  private note(hashes: Hashes, change?: Partial<Settings>): Promise<unknown> {
+    return this.settings.update((old) => {
+      const written = Object.entries({ ...old.written, ...hashes }).filter(([, hash]) => hash !== NO_SECTION)
+      return { ...old, ...change, written: Object.fromEntries(written) }
+    })
   }
 
   /** Hermes teaches Bot Chats once any profile of the machine has Bot Mode's block, even an empty one. */
