@@ -25,9 +25,17 @@ const design = {
 }
 
 it.each([
-  ['workflow run', RUN_FORMAT, { id: 'r1', name: 'Post', task: 'Bees', stages, step, tokensBefore: 220, resumed: 9, state: 'going' }],
-  ['workflow schedule', BOOKING_FORMAT, { room: 'k3', workflow: 'w1', task: 'Bees', when: '0 9 * * 1', next: 1799053200000 }],
-  ['team import', RECEIPT_FORMAT, { bots: [{ profile: 'ada', state: 'made' }], rooms: [{ id: 'k3', done: false }] }],
+  [
+    'workflow run',
+    RUN_FORMAT,
+    { id: 'r1', name: 'Post', task: 'Bees', stages, step, tokensBefore: 220, resumed: 9, state: 'going' },
+  ],
+  [
+    'workflow schedule',
+    BOOKING_FORMAT,
+    { room: 'k3', workflow: 'w1', task: 'Bees', when: '0 9 * * 1', next: 1799053200000 },
+  ],
+  ['team import', RECEIPT_FORMAT, { bots: [{ profile: 'ada', state: 'made' }], rooms: ['k3'] }],
   ['template', TEMPLATE_FORMAT, { label: 'Writer', design }],
 ])('opens version 1 of the %s', (name, format, value) => {
   expect(format.name).toBe(name)

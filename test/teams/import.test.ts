@@ -23,7 +23,13 @@ const bringIn = (muster: Muster, team = CREW) => done(new TeamImport(muster.app.
 const planOf = (muster: Muster, team = CREW) => done(new TeamImport(muster.app.teams, team, 'local').plan())
 const profilesOf = (muster: Muster) => muster.app.bots.roster.bots.value.map((bot) => bot.profile).sort()
 async function exported(muster: Muster, names = ['zoe', 'max']) {
-  const { team } = await done(gatherTeam(muster.app.teams, 'Crew', names.map((name) => muster.bot(name).id)))
+  const { team } = await done(
+    gatherTeam(
+      muster.app.teams,
+      'Crew',
+      names.map((name) => muster.bot(name).id),
+    ),
+  )
   return writeTeam(team)
 }
 
@@ -51,14 +57,14 @@ describe.each(ABLE)('team files on %s', (kind) => {
     expect(await exported(second)).toBe(text)
   })
 
-  it('creates a starter team as a group with its room, twice over', async () => {
+  it('creates a starter team with its room, twice over', async () => {
     const muster = await home(kind)
     const team = checkTeam(STARTERS[0])
     await bringIn(muster, team)
     await bringIn(muster, team)
     expect(muster.app.rooms.all.value.map((room) => room.definition.value)).toMatchObject([
       { name: 'Research team', members: ['local/scout', 'local/vera', 'local/atlas'], lead: 'local/atlas' },
-      { name: 'Research team 2', workflows: [{ stages: [{ bots: ['scout-2', 'vera-2'] }, { bots: ['atlas-2'] }] }] },
+      { workflows: [{ stages: [{ bots: ['scout-2', 'vera-2'] }, { bots: ['atlas-2'] }] }] },
     ])
   })
 
@@ -75,7 +81,10 @@ describe.each(ABLE)('team files on %s', (kind) => {
 it('is disabled on an older gateway, with the reason', async () => {
   const muster = await home('older', ['ada'])
   await expect(planOf(muster)).rejects.toThrow('too old')
-  const items = muster.app.bots.extensions.value.flatMap((it) => [...(it.paneMenu?.() ?? []), ...(it.botMenu?.(muster.bot('ada')) ?? [])])
+  const items = muster.app.bots.extensions.value.flatMap((it) => [
+    ...(it.paneMenu?.() ?? []),
+    ...(it.botMenu?.(muster.bot('ada')) ?? []),
+  ])
   for (const label of ['Starter teams', 'Import a team file…', 'Export bot…', 'Save as template…']) {
     expect(items).toContainEqual(expect.objectContaining({ label, disabled: expect.stringContaining('too old') }))
   }
@@ -96,7 +105,10 @@ it('says beforehand what this machine lacks and what is over', async () => {
   team.bots[1]!.skills = { knitting: true }
   team.bots[1]!.routines = [{ title: 'Party', schedule: '2020-01-01T09:00:00+00:00', prompt: 'Go.' }]
   const muster = await home()
-  expect((await planOf(muster, team)).notes).toEqual([expect.stringContaining('knitting'), expect.stringContaining('Party is left out')])
+  expect((await planOf(muster, team)).notes).toEqual([
+    expect.stringContaining('knitting'),
+    expect.stringContaining('Party is left out'),
+  ])
   await bringIn(muster, team)
   expect(muster.hermes.profile('max').jobs).toEqual([])
 })
@@ -124,7 +136,11 @@ it.each([
 
 it('leaves alone a bot that took the name between two attempts', async () => {
   const muster = await home()
-  muster.hermes.faults.fail('profiles.create', { code: 5000, message: 'Disk full' }, { when: (it: any) => it.name === 'max' })
+  muster.hermes.faults.fail(
+    'profiles.create',
+    { code: 5000, message: 'Disk full' },
+    { when: (it: any) => it.name === 'max' },
+  )
   await expect(bringIn(muster)).rejects.toThrow('Disk full')
   muster.hermes.faults.clear()
   muster.hermes.addProfile('max', { soul: 'Mine.', memory: 'Dear to me.' })

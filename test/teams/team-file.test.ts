@@ -26,7 +26,10 @@ describe('a broken file names its fault', () => {
     ['bots › Zoë › soul must be text, or a list of lines.', (team) => (team.bots[0].soul = 7)],
     ['stages › Choose › signoff is not a field', (team) => (team.rooms[0].workflows[0].stages[1].signoff = true)],
     ['Ideas › bots must be a list of 1 to 5', (team) => (team.rooms[0].workflows[0].stages[0].bots = [])],
-    ['The stage Ideas names “eve”, which is not a member', (team) => (team.rooms[0].workflows[0].stages[0].bots = ['eve'])],
+    [
+      'The stage Ideas names “eve”, which is not a member',
+      (team) => (team.rooms[0].workflows[0].stages[0].bots = ['eve']),
+    ],
     ['The room Kitchen names “eve”', (team) => team.rooms[0].members.push('eve')],
     ['has “zoe” twice', (team) => (team.bots[1].id = 'zoe')],
     ['A routine of Zoë names “attic”', (team) => (team.bots[0].routines[0].room = 'attic')],
@@ -54,9 +57,11 @@ describe('a broken file names its fault', () => {
       ...(typeof value === 'object' ? Object.keys(value).flatMap((key) => paths(value[key], [...path, key])) : []),
     ]
     const places = fc.constantFrom(...paths(JSON.parse(SAMPLE)).slice(1))
-    const replaced = fc.tuple(places, fc.option(fc.jsonValue(), { nil: undefined })).map(([path, value]) =>
-      edited((team) => (path.slice(0, -1).reduce((node, key) => node[key], team)[path.at(-1)!] = value)),
-    )
+    const replaced = fc
+      .tuple(places, fc.option(fc.jsonValue(), { nil: undefined }))
+      .map(([path, value]) =>
+        edited((team) => (path.slice(0, -1).reduce((node, key) => node[key], team)[path.at(-1)!] = value)),
+      )
     const spliced = fc
       .tuple(fc.nat(SAMPLE.length), fc.nat(20), fc.string({ unit: 'binary' }))
       .map(([at, cut, text]) => SAMPLE.slice(0, at) + text + SAMPLE.slice(at + cut))
@@ -109,7 +114,9 @@ describe('secrets', () => {
   ])('refuses %s, saying where and not what', (secret) => {
     const team = parseTeam(SAMPLE)
     team.rooms[0]!.workflows![0]!.stages[1]!.instruction = `First line\n${secret}`
-    expect(() => writeTeam(team)).toThrow('rooms › Kitchen › workflows › Menu › stages › Choose › instruction, line 2, looks like')
+    expect(() => writeTeam(team)).toThrow(
+      'rooms › Kitchen › workflows › Menu › stages › Choose › instruction, line 2, looks like',
+    )
     expect(findSecrets(team).join()).not.toContain(secret)
   })
 

@@ -29,11 +29,23 @@ async function team(options: any = {}, instead: Record<string, any> = {}, settin
 const roomOf = (muster: Muster) => muster.app.rooms.all.value[0]!
 const standing = (muster: Muster) => standingOf(muster.app.teams.runs, roomOf(muster))
 const says = (muster: Muster, text: string) => until(() => standing(muster)?.text.includes(text))
-const press = (muster: Muster, label: string) => done(standing(muster)!.actions.find((it) => it.label === label)!.run())
+const press = (muster: Muster, label: string) =>
+  done(
+    standing(muster)!
+      .actions.find((it) => it.label === label)!
+      .run(),
+  )
 const start = (muster: Muster) => done(muster.app.teams.runs.start(roomOf(muster), POST, 'Bees'))
-const sent = async (muster: Muster) => (await logOf(roomOf(muster))).flatMap((entry) => (entry.kind === 'user' && entry.stage) || [])
+const sent = async (muster: Muster) =>
+  (await logOf(roomOf(muster))).flatMap((entry) => (entry.kind === 'user' && entry.stage) || [])
 const heardBy = (muster: Muster, bot: string) =>
-  muster.hermes.calls.filter((call) => call.profile === bot).map((call) => messagesIn(call).map(({ text }) => text).join('|'))
+  muster.hermes.calls
+    .filter((call) => call.profile === bot)
+    .map((call) =>
+      messagesIn(call)
+        .map(({ text }) => text)
+        .join('|'),
+    )
 
 describe.each(KIND_NAMES)('a workflow on %s', (kind) => {
   it('runs through a parallel stage, a reload, a send-back and a sign-off', async () => {
@@ -56,7 +68,10 @@ describe.each(KIND_NAMES)('a workflow on %s', (kind) => {
     await says(muster, 'Finished')
 
     expect(await sent(muster)).toEqual(['Research', 'Draft', 'Draft', 'Check'])
-    expect(heardBy(muster, 'cy')).toEqual([expect.stringMatching(/Task: Bees\|ada 1\|bob 1.*Write it/s), expect.stringContaining('Shorter.')])
+    expect(heardBy(muster, 'cy')).toEqual([
+      expect.stringMatching(/Task: Bees\|ada 1\|bob 1.*Write it/s),
+      expect.stringContaining('Shorter.'),
+    ])
     expect(heardBy(muster, 'ada')[1]).toMatch(/bob 1.*cy 1.*Shorter.*cy 2.*Check it/s)
     expect(muster.hermes.calls).toHaveLength(5)
     expect(muster.app.inbox.items.value).toEqual([])
@@ -135,7 +150,9 @@ it('waits while the room is paused at its limit of messages', async () => {
 it('sends no stage twice from two windows', async () => {
   const one = await team()
   const two = await launch({ hermes: one.hermes, computer: one.computer })
-  const starts = await done(Promise.allSettled([one, two].map((it) => it.app.teams.runs.start(roomOf(it), POST, 'Bees'))))
+  const starts = await done(
+    Promise.allSettled([one, two].map((it) => it.app.teams.runs.start(roomOf(it), POST, 'Bees'))),
+  )
   expect(starts.map(({ status }) => status)).toEqual(['fulfilled', 'rejected'])
   for (const muster of [one, two]) await says(muster, 'sign-off')
   await done(Promise.all([one, two].map((muster) => standing(muster)!.actions[0]!.run())))
@@ -165,7 +182,10 @@ it('says so when a stage’s bot has left the room', async () => {
 
 it('keeps a damaged or newer workflow as it is, and lets it harm no other', async () => {
   const room = roomOf(await team())
-  const others = [{ id: 'a', name: 'Odd', stages: 3 }, { format: 2, id: 'b' }]
+  const others = [
+    { id: 'a', name: 'Odd', stages: 3 },
+    { format: 2, id: 'b' },
+  ]
   await done(room.configure({ workflows: others }))
   await done(saveWorkflow(room, POST))
   expect(room.definition.value.workflows!.slice(0, 2)).toEqual(others)

@@ -75,12 +75,12 @@ export function Contents({ team, plan }: { team: Team; plan?: ImportPlan }) {
           )),
         ]
       })}
-      {team.rooms.map(({ id, name, group, members, style = 'discuss', limits, purpose, notes, workflows = [] }) => [
+      {team.rooms.map(({ id, name, members, style = 'discuss', limits, purpose, notes, workflows = [] }) => [
         <Part
           key={id}
           mark={<Icon name="comment-discussion" />}
           title={name}
-          about={`${group ? 'Group and room' : 'Room'} of ${namesOf(members)}`}
+          about={`Room of ${namesOf(members)}`}
           lines={[
             purpose,
             notes,

@@ -91,18 +91,7 @@ export async function gatherTeam(
   }
 
   const describe = (room: Room): TeamRoom => {
-    const {
-      name,
-      group,
-      members: seats,
-      muted,
-      lead,
-      style,
-      limits,
-      purpose,
-      notes: text,
-      picture,
-    } = room.definition.peek()
+    const { name, members: seats, muted, lead, style, limits, purpose, notes: text, picture } = room.definition.peek()
     const workflows = workflowsOf(room).flatMap((workflow) => {
       if (workflow instanceof Error) notes.push(`A workflow of ${name} is left out. ${workflow.message}`)
       else {
@@ -117,7 +106,6 @@ export async function gatherTeam(
     return {
       id: idOf(room.id),
       name,
-      group: group ? true : undefined,
       members: seats.map(idOf),
       muted: muted.filter((id) => seats.includes(id)).map(idOf),
       lead: lead && seats.includes(lead) ? idOf(lead) : undefined,

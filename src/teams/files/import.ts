@@ -2,13 +2,12 @@ import * as v from 'valibot'
 import { hashOf } from '../../avatars/look'
 import { toAvatar } from '../../avatars/picture'
 import { botId } from '../../bots/bot'
-import { MAX_GROUP_NAME, moveToGroup } from '../../bots/groups'
 import { problemsIn, writeBot } from '../../bots/profile/change-bot'
 import { createBot } from '../../bots/profile/create-bot'
 import { reworded, soulOf } from '../../bots/profile/persona'
 import { profileNameFor, profileNameProblem } from '../../bots/profile-name'
 import { messageOf } from '../../core/errors'
-import { clip, fold, listOf, oneLine } from '../../core/text'
+import { clip, listOf, oneLine } from '../../core/text'
 import { dropInherited, eraseMemory } from '../../gateway/profile-files'
 import { readSetup, type Setup, SWITCHED, type Switched, unmet } from '../../gateway/setup'
 import type { Room } from '../../rooms/room'
@@ -29,7 +28,8 @@ const ReceiptSchema = v.object({
       state: v.picklist(['new', 'begun', 'made', 'done']),
     }),
   ),
-  rooms: v.array(v.object({ id: v.string(), done: v.boolean() })),
+  /** The ids that they have, or will be given. */
+  rooms: v.array(v.string()),
 })
 type Receipt = v.InferOutput<typeof ReceiptSchema>
 export const RECEIPT_FORMAT: Format<Receipt> = { name: 'team import', version: 1, schema: ReceiptSchema }
@@ -96,50 +96,41 @@ export class TeamImport {
       }
     }
     const rooms = team.rooms.map((_, at) => {
-      const earlier = before?.rooms[at]
-      const deleted = earlier && this.models.rooms.definitions.all.peek().get(earlier.id)?.deleted
-      return earlier && !deleted ? earlier : { id: services.newId(), done: false }
+      const id = before?.rooms[at]
+      return id && !this.models.rooms.definitions.all.peek().get(id)?.deleted ? id : services.newId()
     })
     return { base, bots, rooms, notes }
   }
 
-  /** Gives the team's rooms. If anything fails it rejects with the reasons, and what was made stays. */
+  /** Gives the team's rooms. At the first failure it rejects, and what was made stays. */
   run(report: (doing: string) => void = () => {}): Promise<Room[]> {
     const { rooms, routines } = this.models
     const { services } = rooms.bots
     return services.windows.exclusively('team import', async () => {
       const { base, notes: _, ...receipt } = await this.plan()
       const save = (): Promise<void> => this.records.put(this.key, receipt)
-      const problems: string[] = []
       const attempt = async (name: string, step: () => Promise<unknown>): Promise<void> => {
-        report(`Creating ${name}…`)
-        await step().catch((error: unknown) => problems.push(`${name}: ${messageOf(error)}`))
-      }
-      const stopIfFailed = (): void => {
-        if (problems.length > 0)
-          throw new Error(`${problems.join('\n')}\nWhat was created stays. Run this again to add the rest.`)
+        report(`${name}…`)
+        await step().catch((error: unknown) => {
+          throw new Error(`${name}: ${messageOf(error)}\nWhat was created stays. Run this again to add the rest.`)
+        })
       }
 
+      // Bots come first: one whose tools could not be switched off must not be set to work.
       for (const [at, bot] of this.team.bots.entries()) {
         await attempt(bot.name, () => this.makeBot(bot, receipt.bots[at] as Receipt['bots'][0], receipt, base, save))
       }
-      // A bot whose tools could not be switched off must not be set to work.
-      stopIfFailed()
-
+      await save()
+      await rooms.ready
       const made: Room[] = []
       for (const [at, room] of this.team.rooms.entries()) {
-        const entry = receipt.rooms[at] as Receipt['rooms'][0]
-        await attempt(room.name, async () => {
-          await save()
-          made.push((entry.done && rooms.byId.peek().get(entry.id)) || (await this.makeRoom(room, entry.id, receipt)))
-          entry.done = true
-          await save()
-        })
+        const id = receipt.rooms[at] as string
+        await attempt(room.name, async () =>
+          made.push(rooms.byId.peek().get(id) ?? (await this.makeRoom(room, id, receipt))),
+        )
       }
-      stopIfFailed()
-
       for (const bot of this.team.bots.filter((each) => each.routines?.length)) {
-        await attempt(`the routines of ${bot.name}`, async () => {
+        await attempt(`The routines of ${bot.name}`, async () => {
           const id = this.seatOf(bot.id, receipt)
           const had = (await routines.list(id)).map((routine) => routine.title)
           for (const routine of bot.routines ?? []) {
@@ -159,7 +150,6 @@ export class TeamImport {
           }
         })
       }
-      stopIfFailed()
       await this.records.delete(this.key)
       return made
     })
@@ -200,16 +190,12 @@ export class TeamImport {
     if (problems.length > 0) throw new Error(problems.join(' '))
   }
 
-  private async makeRoom(
-    { id: _, group, workflows = [], ...room }: TeamRoom,
-    id: string,
-    receipt: Receipt,
-  ): Promise<Room> {
+  private makeRoom({ workflows = [], ...room }: TeamRoom, id: string, receipt: Receipt): Promise<Room> {
     const { rooms } = this.models
-    const { roster, services } = rooms.bots
     const seat = (bot: string): string => this.seatOf(bot, receipt)
-    const settings = {
+    return rooms.create({
       ...room,
+      id,
       members: room.members.map(seat),
       muted: (room.muted ?? []).map(seat),
       lead: room.lead && seat(room.lead),
@@ -221,27 +207,9 @@ export class TeamImport {
           bots: stage.bots.map((bot) => this.profileOf(bot, receipt)),
           instruction: this.renamed(stage.instruction, receipt),
         }))
-        return toStored({ ...plan, id: services.newId(), stages })
+        return toStored({ ...plan, id: rooms.bots.services.newId(), stages })
       }),
-    }
-    if (!group) return rooms.create({ ...settings, id })
-
-    // Under the name of a group that exists, the two could not be told apart.
-    let name = oneLine(room.name)
-    const used = roster.groups.peek().flatMap((other) => (other.id === id ? [] : fold(other.name)))
-    for (let count = 2; used.includes(fold(name)); count++)
-      name = `${clip(oneLine(room.name), MAX_GROUP_NAME - 4)} ${count}`
-    await rooms.ready
-    for (const member of settings.members) {
-      const bot = roster.byId.peek().get(member)
-      if (!bot) throw new Error(`Hermes has not listed ${roster.titleOf(member)} yet.`)
-      await moveToGroup(roster, bot, { id, name })
-    }
-    const made = rooms.ofGroup(id)
-    if (!made) throw new Error('Hermes has not listed the group yet.')
-    await made.configure({ ...settings, name })
-    made.caughtUp = true
-    return made
+    })
   }
 
   private profileOf(id: string, receipt?: Receipt): string {

@@ -57,8 +57,6 @@ export type TeamBot = v.InferOutput<typeof BotSchema>
 const RoomSchema = v.strictObject({
   id: filled(text(100)),
   name: filled(text(MAX_ROOM_NAME)),
-  /** Its members form a group of its name in the roster. */
-  group: v.optional(v.boolean()),
   members: Ids(2),
   muted: v.optional(Ids(0)),
   lead: v.optional(v.string()),
@@ -107,10 +105,6 @@ export function checkTeam(data: unknown): Team {
       among(`The stage ${stage.name}`, stage.bots, members, `a member of ${name}`)
     }
   }
-  once(
-    'A bot can be in one group only, but the list of groups',
-    team.rooms.flatMap((room) => (room.group ? room.members : [])),
-  )
   return team
 }
 
