@@ -59,6 +59,7 @@ describeDesktop('carrying rooms over', () => {
     desktop.installPlugin({ text: source })
     await desktop.reload()
     const before = await stored()
+    expect(desktop.errors).toEqual([])
     await page.getByRole('tab', { name: 'Muster' }).click()
     await page.getByText('Bot Mode has 1 room with history.').waitFor()
     await page.getByRole('button', { name: 'Import…' }).click()
