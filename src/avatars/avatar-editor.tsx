@@ -78,10 +78,7 @@ export function AvatarEditor({ connection, seed, subject, look, picture, pet, on
         {pet && <Button onClick={() => onChange({ pet: null })}>Remove pet</Button>}
       </div>
       {panel.value === 'portrait' && (
-        <Field
-          label="Describe the portrait"
-          hint="Optional. It is made by the image generator that Hermes is set up with."
-        >
+        <Field label="Describe the portrait" hint="Optional. It uses Hermes’ image generator.">
           <div class="mu-row">
             <TextInput value={wish.value} onValue={(text) => (wish.value = text)} onKeyDown={onEnter(generate)} />
             <Button busy={take.busy} onClick={generate}>

@@ -61,7 +61,7 @@ export function LookPicker({ look, seed, onChange }: LookPickerProps) {
         values={shapes}
         chosen={look.shape}
         onChoose={(shape) => onChange({ ...look, shape })}
-        draw={(shape) => <Face look={{ ...look, shape }} size={28} seed={seed} />}
+        draw={(shape) => <Face look={{ ...look, shape }} size={26} seed={seed} />}
       />
       {blob ? (
         <Button icon="refresh" kind="quiet" onClick={() => onChange({ ...look, shape: `${BLOB}:${anySeed()}` })}>

@@ -1,38 +1,72 @@
 import * as v from 'valibot'
+import { logFailure } from '../core/errors'
 import type { Connection } from './connection'
+import { homeOfBackend, profileAt } from './placement'
 import { call, text } from './rpc'
 import { listSessions } from './sessions'
+import type { Socket } from './transport'
 
 const Live = v.object({ sessions: v.array(v.object({ id: v.string(), session_key: text, status: text })) })
+const BUSY = /working|waiting|streaming/
 
 /**
- * Unloads a profile's conversations, Desktop's as well as Muster's, since a loaded one keeps the tools that it began
- * with and makes a deleted profile's folder anew. Each is loaded again by its next prompt. One that is in a turn is
- * left alone unless `stop` is set. Resolves to whether any was left.
+ * A loaded conversation, Desktop's or Muster's, keeps the tools that it began with. This gives each of a profile's its
+ * present ones. One that is in a turn is left alone unless `stop` is set. Resolves to whether any was left;
+ * call it again then, with the same `renewed`.
  */
-export async function unloadSessions(
+export async function renewTools(
   connection: Connection,
   profile: string,
-  { stop = false, ownBackend = true } = {},
+  stop: boolean,
+  renewed: Set<string>,
 ): Promise<boolean> {
   const { transport, placement, profiles } = connection
+  const { name, sharesWhenAlike } = await connection.kind()
+  const mayRunApart = sharesWhenAlike && (transport.isAwake(profile) || !(await placement.withoutWaking(profile)))
+  const sockets = [profiles.launch, (mayRunApart && transport.backend(profile)) || profiles.launch]
+  // Desktop 0.20.4 shows a chat that was closed under it as working for ever, so its tools are swapped in place where
+  // they can be. That reads the backend's own profile and restarts its MCP servers, so it must be the bot's, and idle.
+  return unload(connection, profile, sockets, stop, async (socket, session_id) => {
+    if (name !== 'classic' || profileAt(await homeOfBackend(socket)) !== profile) return false
+    const reloaded = v.object({ status: v.literal('reloaded') })
+    if (!renewed.has(session_id)) await call(socket, 'reload.mcp', { session_id, confirm: true }, reloaded)
+    return renewed.add(session_id)
+  })
+}
+
+/** A conversation that outlives its profile makes the folder anew. Those on its own backend go when that is stopped. */
+export async function closeBeforeDeleting(connection: Connection, profile: string): Promise<void> {
+  await unload(connection, profile, [connection.profiles.launch], true)
+}
+
+/** What is closed is loaded again by its next prompt. `spare` may save an idle one from that, by giving a true value. */
+async function unload(
+  connection: Connection,
+  profile: string,
+  sockets: Socket[],
+  stop: boolean,
+  spare?: (socket: Socket, id: string) => Promise<unknown>,
+): Promise<boolean> {
   const kind = await connection.kind()
+  // A live session does not say whose it is. A shared gateway reads the profile anew for each turn, and an older one
+  // loads a profile's sessions only on its own backend.
+  const stored = kind.sharesWhenAlike ? await listSessions({ kind, profile, socket: connection.profiles.launch }) : []
   let left = false
-  // A shared gateway reads the profile anew for each turn, and an older one loads it only on its own backend.
-  if (kind.sharesWhenAlike) {
-    const { launch } = profiles
-    const mayRunThere = async () => transport.isAwake(profile) || !(await placement.withoutWaking(profile))
-    const own = ownBackend && (await mayRunThere()) && transport.backend(profile)
-    // A live session does not say whose it is.
-    const stored = new Set((await listSessions({ kind, profile, socket: launch })).map(({ id }) => id))
-    for (const socket of new Set(stored.size ? [launch, own || launch] : [])) {
-      for (const { id, session_key, status } of (await call(socket, 'session.active_list', {}, Live)).sessions) {
-        if (!stored.has(session_key)) continue
-        const busy = /working|waiting|streaming/.test(status)
-        if (busy && stop) await socket.request('session.interrupt', { session_id: id })
-        if (busy && !stop) left = true
-        else await socket.request('session.close', { session_id: id })
+  for (const socket of new Set(stored.length ? sockets : [])) {
+    const { sessions } = await call(socket, 'session.active_list', {}, Live)
+    const quiet = sessions.every(({ status }) => status === 'idle')
+    for (const { id, session_key, status } of sessions) {
+      if (!stored.some((chat) => chat.id === session_key)) continue
+      if (quiet && (await spare?.(socket, id).catch(logFailure('Could not swap the tools of a chat')))) continue
+      if (BUSY.test(status)) {
+        if (stop) await socket.request('session.interrupt', { session_id: id })
+        // Given a moment to end, it may be spared at the next look.
+        if (spare) {
+          left = true
+          continue
+        }
       }
+      await socket.request('session.close', { session_id: id })
     }
   }
   if (!left) await connection.sessions.closeAll(profile)

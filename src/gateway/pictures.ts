@@ -25,7 +25,7 @@ export async function writeAvatar(
 }
 
 /** The picture comes inline, because a path would be of no use from a remote gateway. */
-export async function generatePicture({ profiles, transport }: Connection, prompt: string): Promise<string> {
+export async function generatePicture({ profiles }: Connection, prompt: string): Promise<string> {
   const answer = v.object({ available: extra(v.boolean()), error: text, image_data: extra(Picture) })
   const params = { prompt, aspect_ratio: 'square' }
   const { available, error, image_data } = await call(
@@ -37,7 +37,7 @@ export async function generatePicture({ profiles, transport }: Connection, promp
   )
   if (available === false) {
     throw new Error(
-      `No image generator is set up on ${transport.label}. Run hermes tools there, and choose Image Generation.`,
+      'No image generator is set up. Run “hermes tools” on the bot’s machine and choose Image Generation.',
     )
   }
   if (!image_data) throw new Error(error || 'Hermes made the picture but could not send it. Try again.')

@@ -20,13 +20,11 @@ export async function deleteInDesktop(desktop: Desktop, connectionId: string, pr
       ?.route(profile)
   // Desktop 0.20.4 takes only a name, which could be that of a bot on another machine.
   const inFront = front.connectionId.peek() === connectionId
-  if (host.deleteProfile && (route || (inFront && connectionId === front.primaryId.peek()))) {
-    await host.deleteProfile(route || profile)
-    return true
-  }
-  if (inFront && front.profile.peek() === profile) {
-    await host.ensureAgent?.(connectionId, 'default')
-    host.newChat?.('default')
-  }
-  return false
+  const able = host.deleteProfile && (route || (inFront && connectionId === front.primaryId.peek()))
+  const showing = inFront && front.profile.peek() === profile
+  if (able) await host.deleteProfile?.(route || profile)
+  else if (showing) await host.ensureAgent?.(connectionId, 'default')
+  // Desktop would leave the chat on screen.
+  if (showing) host.newChat?.('default')
+  return Boolean(able)
 }

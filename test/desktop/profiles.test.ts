@@ -20,12 +20,16 @@ describeDesktop('profiles in the real renderer', () => {
     response.end(JSON.stringify({ created: 1, data: [{ b64_json: portrait }] }))
   })
 
-  const script: Script = ({ profile, prompt, toolResults }) => {
-    if (prompt.includes('slowly')) return { text: 'Thinking it over ', hold: held.opened }
+  const script: Script = ({ profile, prompt, tools, toolResults }) => {
+    if (prompt.includes('slowly') && profile === 'ada') return { text: 'Thinking it over ', hold: held.opened }
     const [, file] = [...prompt.matchAll(/touch (\w+)/g)].at(-1) ?? []
     if (!file) return prompt.includes('hello') ? `${profile} says hello back` : '(pass)'
     if (toolResults.length) return `Tried ${file}.`
-    return { tool: { name: 'terminal', args: { command: `touch ${desktop.hermes.path(file)}` } } }
+    const path = desktop.hermes.path(file)
+    // Hermes takes a call of a missing `terminal` for `read_terminal`, which only a chat on screen answers quickly.
+    return tools.includes('terminal') || file.startsWith('chat')
+      ? { tool: { name: 'terminal', args: { command: `touch ${path}` } } }
+      : { tool: { name: 'execute_code', args: { code: `open('${path}', 'w')` } } }
   }
 
   const row = (id: string) => desktop.page.locator(`[data-bot="${id.includes('/') ? id : `local/${id}`}"]`)
@@ -161,6 +165,7 @@ describeDesktop('profiles in the real renderer', () => {
     const offered = new Set(model.calls.slice(before).flatMap(({ tools }) => tools))
     expect(['terminal', 'execute_code', 'read_file'].map((tool) => offered.has(tool))).toEqual([false, false, true])
     expect(model.calls[before]?.messages.map(({ text }) => text)).toContain('touch chat1')
+    await expect.poll(() => page.locator('.mu-face[data-working=true]').count(), patiently).toBe(0)
   })
 
   it('takes a phone photo and a pet, rewords the persona, and duplicates all of it', async () => {
@@ -242,6 +247,7 @@ describeDesktop('profiles in the real renderer', () => {
     await closed()
     traffic.reset()
     held.open()
+    await shoot('deleted')
     await openRoom()
     await say('Message the room', 'touch after', 'Tried after')
     // A backend closes a conversation 20 s after its socket has gone.

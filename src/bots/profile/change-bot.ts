@@ -3,9 +3,9 @@ import { isSnapshot } from '../../avatars/picture'
 import { sleep } from '../../core/clock'
 import { messageOf } from '../../core/errors'
 import { oneLine } from '../../core/text'
-import { unloadSessions } from '../../gateway/live-sessions'
+import { renewTools } from '../../gateway/live-sessions'
 import { readAvatar, writeAvatar } from '../../gateway/pictures'
-import { applySetup, type Failures, type SetupChange, SWITCHED } from '../../gateway/setup'
+import { applySetup, type Failures, type SetupChange } from '../../gateway/setup'
 import type { Bot } from '../bot'
 import type { Bots } from '../bots'
 import type { MetaChange } from '../meta'
@@ -59,7 +59,7 @@ export async function readPicture({ roster }: Bots, bot: Bot): Promise<string | 
 export async function changeBot(bots: Bots, bot: Bot, change: BotChange): Promise<Failures<BotChange>> {
   const failed = await writeBot(bots, bot, change)
   // Even a part that failed may have been applied by half.
-  if (SWITCHED.some((part) => Object.keys(change[part] ?? {}).length)) await refreshTools(bots, bot)
+  if (change.toolsets || change.mcpServers) await refreshTools(bots, bot)
   if (change.description !== undefined || change.model) await bots.roster.machine(bot.connectionId)?.refresh()
   return failed
 }
@@ -103,13 +103,14 @@ export async function writeBot(
   return failed
 }
 
-/** A turn in progress is never cut short unasked: its conversation is unloaded when the turn ends. */
+/** A turn in progress is never cut short unasked: its conversation gets its new tools when the turn ends. */
 async function refreshTools({ roster, services }: Bots, bot: Bot): Promise<void> {
   const { desktop, clock } = services
   const report = desktop.reportFailure(`${bot.title} keeps its old tools in open chats until Desktop is restarted`)
-  const unload = (stop = false): Promise<unknown> =>
-    unloadSessions(roster.connectionOf(bot), bot.profile, { stop }).catch(report)
-  if (!(await unload())) return
+  const renewed = new Set<string>()
+  const renew = (stop = false): Promise<unknown> =>
+    renewTools(roster.connectionOf(bot), bot.profile, stop, renewed).catch(report)
+  if (!(await renew())) return
   let stop = false
   desktop.toast({
     kind: 'warning',
@@ -118,7 +119,7 @@ async function refreshTools({ roster, services }: Bots, bot: Bot): Promise<void>
   })
   const retry = async (): Promise<void> => {
     do await sleep(clock, BUSY_POLL_MS)
-    while (roster.byId.peek().has(bot.id) && (await unload(stop)))
+    while (roster.byId.peek().has(bot.id) && (await renew(stop)))
   }
   void retry()
 }

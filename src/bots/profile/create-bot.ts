@@ -78,7 +78,7 @@ export async function createBot(bots: Bots, draft: BotDraft, { twin, warm }: Cre
     twin || attempt(`It still has a copy of what ${startFrom} remembers`, eraseMemory(connection, profile)),
     draft.withoutBundledSkills && attempt('It still has the bundled skills', dropBundledSkills(connection, profile)),
   ])
-  // It appears in the roster only now, when it is safe to talk to.
+  // Storing its names puts it in the roster, so that waits until it is safe to talk to.
   const extra = { imageKind: 'shape', created: services.clock.now() }
   const change = { ...design, names, picture: draft.picture ?? undefined }
   problems.push(...problemsIn(await writeBot(bots, { connectionId, profile }, change, extra)))

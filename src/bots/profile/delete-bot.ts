@@ -1,4 +1,4 @@
-import { unloadSessions } from '../../gateway/live-sessions'
+import { closeBeforeDeleting } from '../../gateway/live-sessions'
 import { deleteWithCli } from '../../gateway/profile-files'
 import { deleteInDesktop } from '../../host/delete-profile'
 import { type Bot, type BotId, splitBotId } from '../bot'
@@ -14,8 +14,7 @@ export async function deleteBot(bots: Bots, bot: Bot): Promise<void> {
   const connection = bots.roster.connectionOf(bot)
   const exists = async (): Promise<boolean> => (await connection.profiles.list()).some(({ name }) => name === profile)
   const remove = async (): Promise<void> => {
-    // Deleting stops the bot's own backend, and its conversations with it.
-    await unloadSessions(connection, profile, { stop: true, ownBackend: false })
+    await closeBeforeDeleting(connection, profile)
     if (!(await deleteInDesktop(desktop, connectionId, profile))) await deleteWithCli(connection, profile)
   }
   // A room may call on the bot in the moment before it goes, and that conversation makes the folder anew.
