@@ -6,7 +6,8 @@ import type { Limits } from './engine/next'
 const MAX_LENGTHS = { name: MAX_ROOM_NAME, purpose: 300, notes: 4000 }
 
 /** Throws if the user's changes cannot be saved. */
-export function checkSettings(changes: Partial<Definition>): void {
+export function checkSettings(changes: Partial<Definition>, userName = ''): void {
+  if (userName.length > MAX_ROOM_NAME) throw new Error(`Your name can have ${MAX_ROOM_NAME} characters at most.`)
   if (changes.name === '') throw new Error('Give the room a name.')
   for (const field of ['name', 'purpose', 'notes'] as const) {
     const over = (changes[field]?.length ?? 0) - MAX_LENGTHS[field]

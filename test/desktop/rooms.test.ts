@@ -47,7 +47,7 @@ describeDesktop('a room in the real renderer', () => {
     const uiMeta = { 'hermes-bots': { group: 'Launch' } }
     const profiles = ['ada', 'bob', 'cy'].map((name) => ({ name, uiMeta }))
     desktop = await startDesktop({ plugin: { text: (await bundle()).source }, profiles, script })
-    desktop.page.setDefaultTimeout(30_000)
+    desktop.page.setDefaultTimeout(20_000)
   })
   afterEach(async ({ task }) => void (task.result?.state === 'fail' && (await shoot(`failed-${task.id}`))))
   afterAll(() => desktop?.close())

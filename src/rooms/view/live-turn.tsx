@@ -29,7 +29,7 @@ export function LiveTurn({ view, work }: { view: OpenRoom; work: Work }) {
   )
   const head = (
     <>
-      <span class="mu-clip mu-grow">{workState(work, progress)}…</span>
+      <span class="mu-clip mu-grow">{workState(work, progress)}</span>
       {control('Steer', room.lacks('steer'), () => view.write({ steer: bot }))}
       {control('Stop', room.lacks('stop-one'), () => view.press(room.stop(bot)))}
     </>
@@ -38,14 +38,23 @@ export function LiveTurn({ view, work }: { view: OpenRoom; work: Work }) {
     <MessageFrame room={room} bot={bot} name={name} outcome="working" head={head}>
       <Steps steps={progress?.steps} running={progress?.tool} />
       {text && <Markdown streaming text={text} onLink={room.services.desktop.openLink} />}
-      {progress?.requests.map((request) => (
+    </MessageFrame>
+  )
+}
+
+/** Below every turn, so that other members' replies cannot push a card out of sight or move it under the pointer. */
+export function Requests({ view: { room, ui }, work }: { view: OpenRoom; work: Work }) {
+  const requests = useComputed(() => room.turns.progress.value[work.id]?.requests).value
+  return (
+    <>
+      {requests?.map((request) => (
         <RequestCard
           key={request.id}
-          who={name}
+          who={room.bots.roster.titleOf(work.bot)}
           request={request}
-          answer={(answer) => answerInRoom(room, view.ui.inbox, work, request, answer)}
+          answer={(answer) => answerInRoom(room, ui.inbox, work, request, answer)}
         />
       ))}
-    </MessageFrame>
+    </>
   )
 }

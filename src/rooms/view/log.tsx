@@ -5,7 +5,7 @@ import { Button } from '../../ui/button'
 import { Placeholder } from '../../ui/notice'
 import type { Room } from '../room'
 import { eventText, namesOf, OUTCOME_WORDS } from '../wording'
-import { LiveTurn } from './live-turn'
+import { LiveTurn, Requests } from './live-turn'
 import { MessageRow } from './message'
 import type { OpenRoom } from './open-room'
 import { useScrolling } from './scrolling'
@@ -32,6 +32,7 @@ export function Log({ view }: { view: OpenRoom }) {
           {rowsOf(view)}
           {atEnd && shown.ready.value && working.map((work) => <LiveTurn key={work.id} view={view} work={work} />)}
           {atEnd && next.length > 0 && <div class="mu-log-next mu-muted">Waiting to speak: {namesOf(room, next)}</div>}
+          {atEnd && working.map((work) => <Requests key={work.id} view={view} work={work} />)}
           {!atEnd && more('showLater', 'Show later messages')}
         </div>
       </div>

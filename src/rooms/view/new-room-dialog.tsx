@@ -59,7 +59,7 @@ function NewRoom({ ui, first, close }: { ui: RoomsUi; first: BotId[]; close(): v
       </Field>
       <fieldset class="mu-field mu-room-seats">
         <legend>
-          Members <span class="mu-muted">{`${members.length} chosen; a room seats 2 to ${MAX_MEMBERS}`}</span>
+          Members · <span class="mu-muted">{`${members.length} chosen; a room seats 2 to ${MAX_MEMBERS}`}</span>
         </legend>
         {all.length >= SEARCH_FROM && (
           <TextInput

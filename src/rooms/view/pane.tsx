@@ -46,13 +46,9 @@ function OpenChat({ ui, group }: { ui: RoomsUi; group: Group }) {
   return (
     <>
       <Marks key={room} ui={ui} room={room} />
-      <IconButton
-        icon="comment-discussion"
-        label="Open chat"
-        title={lacking ?? `Open the chat of ${group.name}`}
-        disabled={!!lacking}
-        onClick={() => ui.open(room)}
-      />
+      <Button kind="quiet" class="mu-room-open" title={lacking} disabled={!!lacking} onClick={() => ui.open(room)}>
+        Open chat
+      </Button>
     </>
   )
 }

@@ -52,7 +52,7 @@ function Settings({ ui, room, close }: { ui: RoomsUi; room: Room; close(): void 
     const limits = limitsFrom(limit('rounds'), limit('messages'), limit('tokens'))
     const after: Definition = { ...form, name: oneLine(form.name), limits }
     const changes = Object.fromEntries(Object.entries(after).filter(([key, value]) => !sameData(value, before[key])))
-    checkSettings(changes)
+    checkSettings(changes, userName.value)
     if (userName.value !== room.userName.peek()) await ui.rooms.userName.update(() => oneLine(userName.value))
     if (Object.keys(changes).length > 0) await room.configure(changes)
     close()
