@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { quoted } from './cli'
 import type { Connection } from './connection'
 import { homeOfBackend } from './placement'
 import { call, text } from './rpc'
@@ -21,7 +22,7 @@ async function inHome(connection: Connection, commands: (posix: boolean) => stri
   const posix = home.startsWith('/')
   const steps = [...commands(posix), `echo ${END}`]
   const command = posix
-    ? `cd '${home.replaceAll("'", `'\\''`)}' && { ${steps.join('; ')}; }`
+    ? `cd ${quoted(home)} && { ${steps.join('; ')}; }`
     : `cd /d "${home}" && (${steps.map((step) => `(${step.replace(/(?<! )\//g, '\\')})`).join(' & ')})`
   const { stdout, stderr } = await call(
     profiles.launch,
