@@ -32,10 +32,10 @@ export class Placement {
   async choose(profile: string, preferOwn = false): Promise<Place> {
     const launch = this.transport.launchProfile
     if (profile === launch) return this.on(launch, profile)
-    const likeness = await this.likeness(profile)
-    if (likeness === 'alike' && !preferOwn) return this.on(launch, profile)
+    const likeness = preferOwn ? undefined : await this.likeness(profile)
+    if (likeness === 'alike') return this.on(launch, profile)
     if ((await this.kind()).keepsProfilesApart || (await this.hasOwnBackend(profile))) return this.on(profile, profile)
-    if (likeness !== 'different') return this.on(launch, profile)
+    if ((likeness ?? (await this.likeness(profile))) !== 'different') return this.on(launch, profile)
     throw new Error(
       `${profile} needs a backend of its own to keep its sandbox, secrets and approval rules, but ` +
         `${this.transport.label} serves every profile with one. Connect over SSH, or run hermes update there.`,

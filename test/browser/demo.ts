@@ -27,13 +27,14 @@ export function useDemo() {
   return async ({ mode = 'light', viewport = { width: 1200, height: 800 } } = {}) => {
     const page = await browser.newPage({ viewport, reducedMotion: 'reduce' })
     const errors: string[] = []
-    /** What the page asked for beyond the demo's own three files. None of it is let through. */
+    /** What the page asked for beyond the demo's own files. None of it is let through. */
     const fetched: string[] = []
     page.setDefaultTimeout(20_000)
     page.on('pageerror', (error) => errors.push(error.message))
     await page.route('**/*', (route) => {
       const url = route.request().url()
-      if (['', 'demo.js', 'plugin.js'].some((file) => url.split('?')[0] === server.url + file)) return route.continue()
+      if (['', 'demo.js', 'icons.css', 'plugin.js'].some((file) => url.split('?')[0] === server.url + file))
+        return route.continue()
       fetched.push(url)
       return route.abort()
     })

@@ -9,29 +9,34 @@ const DEFAULT_PORT = 4173
 
 const beside = (path: string) => fileURLToPath(new URL(path, import.meta.url))
 
-async function bundleShell() {
+async function bundled(entry: string) {
   const { outputFiles } = await build({
-    entryPoints: [beside('main.ts')],
+    absWorkingDir: beside('.'),
+    entryPoints: [entry],
     bundle: true,
     write: false,
+    loader: { '.ttf': 'dataurl' },
     define: { 'process.env.NODE_ENV': '"production"' },
   })
   return outputFiles[0]!.text
 }
 
+const TYPES = { js: 'text/javascript', css: 'text/css' }
+
 /** Serves the demo on loopback, on a free port unless one is given. The plugin is read anew on each page load. */
 export async function serveDemo({ port = 0, pluginPath = beside('../../../plugin.js') } = {}) {
-  const shell = await bundleShell()
+  const [shell, icons] = await Promise.all([bundled('./main.ts'), bundled('@vscode/codicons/dist/codicon.css')])
   const files: Record<string, () => string | Promise<Buffer>> = {
     '/': () => readFile(beside('index.html')),
     '/demo.js': () => shell,
+    '/icons.css': () => icons,
     '/plugin.js': () => readFile(pluginPath),
   }
   const server = createServer(async ({ url = '/' }, response) => {
     const path = url.split('?')[0]!
     try {
       const body = await files[path]?.()
-      const type = path.endsWith('.js') ? 'text/javascript' : 'text/html'
+      const type = TYPES[path.split('.')[1]] ?? 'text/html'
       response.writeHead(body ? 200 : 404, { 'content-type': `${type}; charset=utf-8`, 'cache-control': 'no-store' })
       response.end(body)
     } catch (error) {
