@@ -1,5 +1,6 @@
 import { computed, effect, signal } from '@preact/signals'
 import type { Clock } from '../core/clock'
+import { sameData } from '../core/data'
 import { type Dispose, Emitter, Lifetime } from '../core/lifetime'
 import { clip, oneLine } from '../core/text'
 import { type ChatEvent, onChatEvent } from '../gateway/chat-events'
@@ -135,7 +136,11 @@ export class Activity {
       known && !byGateway
         ? { ...known, bot: known.bot ?? (known.stored === stored ? bot : undefined) }
         : { stored, bot: bot ?? known?.bot }
-    if (known && known.bot === next.bot && known.stored === next.stored) return
-    this.chats.value = new Map([...this.chats.peek(), [live, next] as const].slice(-REMEMBERED))
+    // When Desktop 0.20.4 loads a chat anew, it leaves the old live id busy for ever.
+    const others = [...this.chats.peek()].filter(
+      ([id, chat]) => id !== live && (byGateway || next.stored !== stored || chat.stored !== stored),
+    )
+    if (sameData(known, next) && others.length === this.chats.peek().size - 1) return
+    this.chats.value = new Map([...others, [live, next] as const].slice(-REMEMBERED))
   }
 }

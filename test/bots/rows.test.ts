@@ -131,6 +131,16 @@ describe.each(LISTING_KINDS)('a chat written elsewhere on %s', (kind) => {
   })
 })
 
+it('stops looking busy when Desktop has loaded its chat anew', async () => {
+  const muster = await launch()
+  await open(muster, 'ada')
+  const { busyBySession, focusedSessionId } = muster.desktop.state
+  busyBySession.set({ [focusedSessionId.get()]: true })
+  expect(muster.app.bots.activity.working.value.size).toBe(1)
+  focusedSessionId.set('anew')
+  expect(muster.app.bots.activity.working.value.size).toBe(0)
+})
+
 it.each(KIND_NAMES)('says "No model" on %s only where the gateway lists models', async (kind) => {
   const hermes = machine({ kind })
   hermes.profile('ada').config.model = {}

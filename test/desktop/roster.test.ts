@@ -134,6 +134,17 @@ describeDesktop('the Bots pane', () => {
     expect(desktop.errors).toEqual([])
   })
 
+  it("opens a new bot's chat at once", async () => {
+    const { page } = desktop
+    await page.getByRole('button', { name: 'New Agent' }).click()
+    await page.getByRole('dialog').getByLabel('Name', { exact: true }).fill('Dee')
+    await page.keyboard.press('Enter')
+    await opened('local/dee')
+    await send('a flute')
+    await row('local/dee').getByText('dee heard a flute').waitFor()
+    expect(await sessionsOf('dee')).toMatchObject([{ title: 'Bot Chat', message_count: 2 }])
+  })
+
   it('keeps an offline machine listed, and makes no chat there after a failed lookup', async () => {
     const { page, remotes } = desktop
     await remotes.lab.setNetwork('offline')
@@ -180,7 +191,7 @@ describeDesktop('a home made by Bot Mode', () => {
 
     await tab('Muster')
     await page.getByRole('button', { name: 'Open Plugins' }).waitFor()
-    await row('local/scout').getByText('Scout Master').waitFor()
+    await row('local/scout').locator('.mu-bot-title', { hasText: 'Scout Master' }).waitFor()
     await open('local/default')
     await open('local/scout')
     await send('a whistle')

@@ -5,6 +5,7 @@ import { fold } from '../../core/text'
 import { Dialog } from '../../ui/dialog'
 import { TextInput } from '../../ui/field'
 import { isComposing } from '../../ui/keys'
+import '../../ui/list-row.css'
 import './picker.css'
 
 interface PickerProps<T> {
@@ -49,12 +50,17 @@ export function Picker<T>({ title, label, find, row, pick, close, instead, foote
           onValue={(text) => (typed.value = text)}
           onKeyDown={onKeyDown}
         />
-        <div class="mu-picks">
+        <div class="mu-steady">
           {instead || (
             <ul>
               {found.slice(0, SHOWN).map((item) => (
                 <li>
-                  <button type="button" class="mu-pick mu-row" onClick={() => choose(item)} onKeyDown={onKeyDown}>
+                  <button
+                    type="button"
+                    class="mu-pick mu-list-row mu-row"
+                    onClick={() => choose(item)}
+                    onKeyDown={onKeyDown}
+                  >
                     {row(item)}
                   </button>
                 </li>

@@ -80,42 +80,45 @@ export function RosterList({ pane }: { pane: PaneModel }) {
 
   const [low, high] = [Math.min(start.value, height - reach.value) - STEP, start.value + reach.value + 2 * STEP]
   return (
-    <ul ref={list} class="mu-roster" aria-label="Bots" style={{ height: `${height}px` }}>
-      {rows
-        .filter((row) => row === stop || (row.top >= low && row.top < high))
-        .map(({ item, index, top }) => {
-          const { key, bot, group } = item
-          const tabIndex = item === stop?.item ? 0 : -1
-          return (
-            <li
-              key={key}
-              data-bot={bot?.id}
-              data-group={group?.id}
-              data-landing={landing.value?.key === key ? landing.value.side : undefined}
-              data-context-menu-skip
-              aria-setsize={rows.length}
-              aria-posinset={index + 1}
-              style={{ top: `${top}px`, height: `${heightOf(item)}px` }}
-              draggable={bot !== undefined}
-              onFocusIn={() => (cursor.value = key)}
-              onKeyDown={(event) => onKeyDown(event, item, index)}
-              onDragStart={(event) => {
-                event.stopPropagation()
-                event.dataTransfer?.setData(DRAGGED, key)
-                cursor.value = key
-              }}
-              onDragOver={(event) => onDrag(event, item)}
-              onDrop={(event) => onDrag(event, item)}
-              onDragEnd={() => (landing.value = undefined)}
-            >
-              {bot ? (
-                <BotRow pane={pane} bot={bot} tabIndex={tabIndex} />
-              ) : (
-                <GroupRow pane={pane} group={group} tabIndex={tabIndex} />
-              )}
-            </li>
-          )
-        })}
-    </ul>
+    <>
+      {rows[0]?.item.bot && <h3 class="mu-label mu-roster-head">Bots</h3>}
+      <ul ref={list} class="mu-roster" aria-label="Bots" style={{ height: `${height}px` }}>
+        {rows
+          .filter((row) => row === stop || (row.top >= low && row.top < high))
+          .map(({ item, index, top }) => {
+            const { key, bot, group } = item
+            const tabIndex = item === stop?.item ? 0 : -1
+            return (
+              <li
+                key={key}
+                data-bot={bot?.id}
+                data-group={group?.id}
+                data-landing={landing.value?.key === key ? landing.value.side : undefined}
+                data-context-menu-skip
+                aria-setsize={rows.length}
+                aria-posinset={index + 1}
+                style={{ top: `${top}px`, height: `${heightOf(item)}px` }}
+                draggable={bot !== undefined}
+                onFocusIn={() => (cursor.value = key)}
+                onKeyDown={(event) => onKeyDown(event, item, index)}
+                onDragStart={(event) => {
+                  event.stopPropagation()
+                  event.dataTransfer?.setData(DRAGGED, key)
+                  cursor.value = key
+                }}
+                onDragOver={(event) => onDrag(event, item)}
+                onDrop={(event) => onDrag(event, item)}
+                onDragEnd={() => (landing.value = undefined)}
+              >
+                {bot ? (
+                  <BotRow pane={pane} bot={bot} tabIndex={tabIndex} />
+                ) : (
+                  <GroupRow pane={pane} group={group} tabIndex={tabIndex} />
+                )}
+              </li>
+            )
+          })}
+      </ul>
+    </>
   )
 }
