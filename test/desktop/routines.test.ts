@@ -98,7 +98,7 @@ describeDesktop('routines', () => {
   it.runIf(SLOW)('finishes a routine that takes twelve minutes', { timeout: 20 * 60_000 }, async () => {
     await fillIn('cy', 'Think hard in 1 minute')
     await submit('Create')
-    await pane().getByText('Running').waitFor({ timeout: 180_000 })
+    await pane().getByText('Running', { exact: true }).waitFor({ timeout: 180_000 })
     await pane()
       .getByText('Done at last')
       .waitFor({ timeout: 15 * 60_000 })

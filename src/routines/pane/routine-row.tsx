@@ -76,7 +76,7 @@ export function RoutineRow({ pane, routine }: RowProps) {
         {cause ? (
           <span class="mu-routine-text mu-routine-cause">{cause}</span>
         ) : (
-          result?.text && <span class="mu-routine-text">{plainPreview(result.text, () => undefined)}</span>
+          result?.text && <span class="mu-routine-text">{plainPreview(result.text)}</span>
         )}
       </button>
       {unfolded && <Details pane={pane} routine={routine} />}
