@@ -4,6 +4,9 @@ import { clip, plural } from '../core/text'
 
 export const text = (max: number) => v.pipe(v.string(), v.maxLength(max, `has more than ${plural(max, 'character')}`))
 
+/** An accent can be saved in two ways, which must name the same thing. */
+export const Id = v.pipe(text(200), v.normalize(), v.nonEmpty('is empty'))
+
 export const filled = (schema: v.GenericSchema<unknown, string>) =>
   v.pipe(
     schema,

@@ -6,8 +6,12 @@ import { describeDesktop } from '../live/suite'
 import type { Script } from '../script'
 import { type Desktop, startDesktop } from './desktop'
 
-async function emptyHome(script?: Script) {
-  const desktop = await startDesktop({ plugin: { text: (await bundle()).source }, script, botMode: false })
+async function emptyHome(script?: Script, skills = false) {
+  const desktop = await startDesktop({
+    plugin: { text: (await bundle()).source },
+    script,
+    profiles: [{ name: 'default', skills }],
+  })
   onTestFinished(() => desktop.close())
   await desktop.page.getByRole('tab', { name: 'Bots' }).click()
   return desktop
@@ -70,7 +74,10 @@ describeDesktop('teams in the real renderer', () => {
     await item.getByRole('button').first().click()
     await row.getByText('Brief waits for your sign-off.').waitFor()
     await shoot(desktop, 'sign-off', 'dark')
+    await page.setViewportSize({ width: 700, height: 450 })
+    await shoot(desktop, 'small')
     await row.getByRole('button', { name: 'Approve' }).click()
+    await page.setViewportSize({ width: 1400, height: 900 })
     await row.getByText('Finished.').waitFor()
 
     expect(model.calls.map((call) => call.profile).sort()).toEqual(['atlas', 'atlas', 'scout', 'vera'])
@@ -117,14 +124,22 @@ describeDesktop('teams in the real renderer', () => {
   it('imports it into a second home, as Notepad saves it, and gets the same team', async () => {
     const team = JSON.parse(file)
     team.bots[0].routines = [{ title: 'News', schedule: '0 9 * * 1', prompt: 'Read the news.', room: team.rooms[0].id }]
-    const desktop = await emptyHome()
+    team.bots[1].skills = { arxiv: false }
+    team.bots[2].picture = 'data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7'
+    const desktop = await emptyHome(undefined, true)
     await pick(desktop, Buffer.from(file, 'latin1'))
     await desktop.page.getByText('Save it as UTF-8').first().waitFor()
+    for (const saved of [Buffer.from(`\ufeff${file}`), Buffer.from(`\ufeff${file}`, 'utf16le').swap16()]) {
+      await pick(desktop, saved)
+      await desktop.page.getByText('Brief → Résumé 摘要').waitFor()
+      await desktop.page.keyboard.press('Escape')
+    }
     await pick(desktop, Buffer.from(`\ufeff${JSON.stringify(team, null, 2).replaceAll('\n', '\r\n')}`, 'utf16le'))
     await desktop.page.getByText('arrives paused').waitFor()
     await shoot(desktop, 'import', 'dark')
     await press(desktop, 'Create')
     await desktop.page.getByRole('button', { name: 'Run Research brief' }).waitFor({ timeout: 90_000 })
+    team.bots[2].picture = expect.stringMatching(/^data:image\/webp/)
     expect(JSON.parse(await exportTeam(desktop))).toEqual(team)
     expect(JSON.parse(await desktop.hermes.read('profiles/scout/cron/jobs.json')).jobs).toMatchObject([
       { enabled: false },

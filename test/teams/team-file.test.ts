@@ -84,6 +84,11 @@ describe('a broken file names its fault', () => {
   })
 })
 
+it('takes an id for the same however its accent is saved', () => {
+  const text = SAMPLE.replaceAll('"zoe"', '"zoë"').replace('"zoë"', '"zoë"'.normalize('NFD'))
+  expect(parseTeam(text).bots[0]!.id).toBe('zoë')
+})
+
 it('keeps any text whole', () => {
   const texts = fc.array(fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('\n', '\r\n', '\ufffd', '\0')))
   const property = fc.property(texts, (parts) => {

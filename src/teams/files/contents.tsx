@@ -4,6 +4,8 @@ import { defaultLook } from '../../avatars/look'
 import { listOf, plural } from '../../core/text'
 import { SWITCHED } from '../../gateway/setup'
 import { STYLE_WORDS } from '../../rooms/wording'
+import { parseSchedule } from '../../routines/schedule'
+import { describeSchedule } from '../../routines/words'
 import { Icon } from '../../ui/icon'
 import { type ImportPlan, switchesFor } from './import'
 import type { Team } from './team'
@@ -31,6 +33,11 @@ function Part({ mark, title, about, lines }: PartProps) {
       </div>
     </details>
   )
+}
+
+function inWords(schedule: string): string {
+  const reading = parseSchedule(schedule, new Date())
+  return reading.kind === 'unclear' ? schedule : describeSchedule(reading)
 }
 
 /** Everything in a team. With `plan`, as it will be on the machine that it is coming to. */
@@ -69,7 +76,7 @@ export function Contents({ team, plan }: { team: Team; plan?: ImportPlan }) {
               key={index}
               mark={<Icon name="calendar" />}
               title={title}
-              about={`Routine of ${name} · ${schedule} · arrives paused`}
+              about={`Routine of ${name} · ${inWords(schedule)} · arrives paused`}
               lines={[prompt]}
             />
           )),

@@ -3,13 +3,13 @@ import { MAX_MEMBERS, MAX_ROOM_NAME } from '../../rooms/definition'
 import { StyleSchema } from '../../rooms/engine/entries'
 import { MAX_PROMPT } from '../../routines/routines'
 import { parseSchedule } from '../../routines/schedule'
-import { checked, filled, list, prose, text } from '../checks'
+import { checked, filled, Id, list, prose, text } from '../checks'
 import { MAX_WORKFLOWS, PlanSchema } from '../workflows/workflow'
 
 export const TEAM_FORMAT = 1
 const IMAGE = 'data:image/(png|jpeg|webp|gif);base64,[\\w+/=]+'
 const Whole = v.pipe(v.number(), v.safeInteger('must be a whole number'), v.minValue(1))
-const Ids = (min: number) => list(v.string(), min, MAX_MEMBERS)
+const Ids = (min: number) => list(Id, min, MAX_MEMBERS)
 /** The names reach a command line. */
 const Switches = v.optional(
   v.pipe(v.record(v.pipe(text(200), v.regex(/^[^\s-].*$/, 'is not a name')), v.boolean()), v.maxEntries(2000)),
@@ -31,7 +31,7 @@ export const DESIGN = {
 
 const RoutineSchema = v.strictObject({
   title: filled(text(200)),
-  // Any moment will do here: one that has passed is left out on import.
+  // A date is not judged here: one that has passed is left out on import, with a note.
   schedule: v.pipe(
     v.string(),
     v.check(
@@ -43,23 +43,23 @@ const RoutineSchema = v.strictObject({
   limit: v.optional(Whole),
   continuity: v.optional(v.boolean()),
   /** The id of the room that it reports into. */
-  room: v.optional(v.string()),
+  room: v.optional(Id),
 })
 export type TeamRoutine = v.InferOutput<typeof RoutineSchema>
 
 const BotSchema = v.strictObject({
-  id: filled(text(100)),
+  id: Id,
   ...DESIGN,
   routines: v.optional(list(RoutineSchema, 0, 50)),
 })
 export type TeamBot = v.InferOutput<typeof BotSchema>
 
 const RoomSchema = v.strictObject({
-  id: filled(text(100)),
+  id: Id,
   name: filled(text(MAX_ROOM_NAME)),
   members: Ids(2),
   muted: v.optional(Ids(0)),
-  lead: v.optional(v.string()),
+  lead: v.optional(Id),
   style: v.optional(StyleSchema),
   limits: v.optional(v.strictObject({ rounds: Whole, messages: Whole, tokens: v.optional(Whole) })),
   purpose: v.optional(prose(20_000)),
@@ -115,5 +115,5 @@ function once(where: string, ids: string[]): void {
 
 function among(where: string, ids: string[], known: string[], what: string): void {
   const unknown = ids.find((id) => !known.includes(id))
-  if (unknown !== undefined) throw new Error(`${where} names “${unknown.slice(0, 100)}”, which is not ${what}.`)
+  if (unknown !== undefined) throw new Error(`${where} names “${unknown}”, which is not ${what}.`)
 }

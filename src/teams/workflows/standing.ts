@@ -1,3 +1,4 @@
+import { plainPreview } from '../../bots/preview'
 import { clip, plural } from '../../core/text'
 import type { InboxItem } from '../../inbox/inbox'
 import type { Room } from '../../rooms/room'
@@ -72,7 +73,7 @@ export function itemOf(runs: Runs, room: Room, open: (seq?: number) => void): In
   const results = [...(turns?.values() ?? [])]
   const [first] = results
   const { needs: kind, text, reply, actions } = standing
-  const excerpts = kind === 'sign-off' ? results.map((turn) => clip(turn.text, 400)) : []
+  const excerpts = kind === 'sign-off' ? results.map((turn) => plainPreview(turn.text)) : []
   return [
     {
       id: `workflow ${room.id} ${run?.step.id} ${kind}`,

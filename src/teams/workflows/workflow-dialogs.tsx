@@ -1,5 +1,6 @@
 import { useSignal } from '@preact/signals'
 import type { Room } from '../../rooms/room'
+import type { RoomTabs } from '../../rooms/view/tabs'
 import { ScheduleInput } from '../../routines/schedule-input'
 import { describeMoment } from '../../routines/zone'
 import { Checkbox, Field, TextArea } from '../../ui/field'
@@ -13,6 +14,7 @@ import { deleteWorkflow, type Workflow, workflowsOf } from './workflow'
 export interface Workflows {
   runs: Runs
   schedules: Schedules
+  tabs: RoomTabs
 }
 
 export function showRun(workflows: Workflows, room: Room, workflow: Workflow, scheduled = false): void {
@@ -26,13 +28,15 @@ interface RunDialogProps extends Workflows {
   close(): void
 }
 
-function RunDialog({ runs, schedules, room, workflow, scheduled, close }: RunDialogProps) {
+function RunDialog({ runs, schedules, tabs, room, workflow, scheduled, close }: RunDialogProps) {
   const booked = new Map(schedules.shelf.list()).get(bookingKey(room, workflow))
   const task = useSignal((scheduled ? booked?.task : undefined) ?? workflow.task ?? '')
   const when = useSignal(booked?.when ?? '')
   const later = useSignal(scheduled)
   const submit = () =>
-    later.value ? schedules.book(room, workflow, task.value, when.value) : runs.start(room, workflow, task.value)
+    later.value
+      ? schedules.book(room, workflow, task.value, when.value)
+      : runs.start(room, workflow, task.value).then(() => tabs.open(room))
   return (
     <FormDialog title={workflow.name} action={later.value ? 'Confirm schedule' : 'Run'} submit={submit} close={close}>
       <Field label="Task" hint={workflow.stages.map((stage) => stage.name).join(' → ')}>

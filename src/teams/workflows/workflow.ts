@@ -4,7 +4,7 @@ import { isRecord } from '../../core/data'
 import { messageOf } from '../../core/errors'
 import type { Room } from '../../rooms/room'
 import { NewerFormatError } from '../../storage/format'
-import { checked, filled, list, prose, text } from '../checks'
+import { checked, filled, Id, list, prose, text } from '../checks'
 
 export const MAX_WORKFLOWS = 10
 export const MAX_STAGES = 12
@@ -13,7 +13,7 @@ const FORMAT = 1
 
 export const StageSchema = v.strictObject({
   name: filled(text(64)),
-  bots: list(v.string(), 1, MAX_STAGE_BOTS),
+  bots: list(Id, 1, MAX_STAGE_BOTS),
   instruction: filled(prose(4000)),
   signOff: v.optional(v.boolean()),
 })
