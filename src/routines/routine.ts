@@ -61,6 +61,7 @@ export type Status = 'running' | 'paused' | 'overdue' | 'failing' | 'interrupted
 const TAG = /^\[bot:([\w-]+)\]\s*/i
 /** A backend looks once a minute, and takes a moment to start. */
 const OVERDUE_MS = 120_000
+const DAY_MS = 86_400_000
 
 export const tagOf = ({ name }: Entry): string | undefined => TAG.exec(name)?.[1]?.toLowerCase()
 export const titleOf = ({ name, id }: Entry): string => name.replace(TAG, '') || id
@@ -93,10 +94,15 @@ export function statusOf(entry: Entry, now: number): Status {
 }
 
 /** Undefined for a schedule that Muster cannot read, and for a single run that is over. */
-export function scheduleOf({ schedule, next }: Entry): Schedule | undefined {
+export function scheduleOf({ schedule, next, state }: Entry): Schedule | undefined {
   const minutes = Number(/^every (\d+)m$/.exec(schedule)?.[1])
   if (minutes) return { kind: 'interval', minutes }
-  if (schedule.startsWith('once')) return next ? { kind: 'once', at: new Date(next) } : undefined
+  if (schedule.startsWith('once')) {
+    // Hermes leaves `next` as it was when a paused job gets a new time. The shown time has no zone, so it is second best.
+    const shown = new Date(schedule.slice(8).replace(' ', 'T'))
+    const stale = state === 'paused' && Math.abs(shown.getTime() - next) > DAY_MS
+    return next ? { kind: 'once', at: stale ? shown : new Date(next) } : undefined
+  }
   return readCron(schedule) && { kind: 'cron', expression: schedule }
 }
 

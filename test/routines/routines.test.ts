@@ -1,6 +1,6 @@
 // @vitest-environment happy-dom
 import { describe, expect, it } from 'vitest'
-import { statusOf } from '../../src/routines/routine'
+import { scheduleOf, statusOf } from '../../src/routines/routine'
 import { done, KIND_NAMES, launch, type Muster, machine, until, wait } from '../harness/muster'
 import { logOf } from '../harness/room'
 import { addJob, every, inMinutes, MINUTE, UNSAFE_PROMPT } from './jobs'
@@ -76,6 +76,13 @@ describe.each(KIND_NAMES)('routines on %s', (kind) => {
     expect(muster.hermes.calls).toEqual([])
     expect(first(muster)).toMatchObject({ state: 'paused', schedule: 'every 1m' })
     expect(await done(muster.app.routines.wholePrompt(first(muster)))).toBe(LONG)
+  })
+
+  it('knows the time of a single run that was made paused', async () => {
+    const muster = await launch({ kind })
+    const schedule = { kind: 'once', at: new Date(2027, 2, 1, 9) }
+    await create(muster, { schedule, paused: true })
+    expect(scheduleOf(first(muster))).toEqual(schedule)
   })
 
   it('passes on a refusal, and keeps the last list when the gateway fails', async () => {

@@ -30,7 +30,7 @@ export function openRoutineDialog(pane: Pane, bot: BotId, routine?: Routine): vo
 function textOf(routine: Routine): string {
   const schedule = scheduleOf(routine)
   if (!schedule) return routine.schedule
-  if (schedule.kind === 'once') return localTimestamp(routine.next).slice(0, 16).replace('T', ' at ')
+  if (schedule.kind === 'once') return localTimestamp(schedule.at.getTime()).slice(0, 16).replace('T', ' at ')
   const words = describeSchedule(schedule)
   const reading = parseSchedule(words, new Date())
   return reading.kind !== 'unclear' && describeSchedule(reading) === words ? words : wireForm(schedule)
