@@ -39,6 +39,7 @@ function addCommands(tabs: RoomTabs): void {
   const { desktop, lifetime } = rooms.bots.services
   const { surfaces } = desktop
   surfaces.addCommand('new-room', 'New room', () => showNewRoom(tabs), ['group', 'chat'])
+  surfaces.addCommand('find-in-room', 'Find in room', () => tabs.findInFront())
   // As text, so that the palette changes only when a name does.
   const names = computed(() => JSON.stringify(rooms.all.value.map(({ id, definition }) => [id, definition.value.name])))
   lifetime.add(

@@ -41,8 +41,6 @@ export function Modal({ class: name, label, onCancel, children }: ModalProps) {
   )
 }
 
-export const isFindKey = ({ key, ctrlKey, metaKey }: KeyboardEvent): boolean => key === 'f' && (ctrlKey || metaKey)
-
 const answersApproval = ({ key, ctrlKey, metaKey }: KeyboardEvent): boolean =>
   key === 'Escape' || (key === 'Enter' && (ctrlKey || metaKey))
 
@@ -51,10 +49,8 @@ const answersApproval = ({ key, ctrlKey, metaKey }: KeyboardEvent): boolean =>
  * the window while capturing, so only a listener that was added there earlier can keep those keys for Muster.
  */
 export function claimModalKeys(event: KeyboardEvent): void {
-  const target = event.target instanceof Element ? event.target : undefined
-  // Desktop's own find would see only the part of a long list that is drawn.
-  if (isFindKey(event)) confine(event, target?.closest<HTMLElement>('[data-finds]'))
   if (!answersApproval(event)) return
+  const target = event.target instanceof Element ? event.target : undefined
   const modal = target?.closest('.mu-modal') ?? [...document.querySelectorAll('.mu-modal')].at(-1)
   if (!modal) {
     confine(event, target?.closest<HTMLElement>('.mu-root'))

@@ -19,7 +19,8 @@ describeDesktop('a room in the real renderer', () => {
     if (call.prompt === 'clean up') return toolResults[0] ? 'Cleaned.' : { tool: DANGEROUS }
     const asked = questionsIn(call).at(-1)
     if (!asked) return '(pass)'
-    if (asked.includes('slowly')) return { text: 'Let me think about that ', hold: held.opened }
+    if (asked.includes('slowly'))
+      return { text: `Let me think, call ${desktop.model.calls.length} `, hold: held.opened }
     if (asked.includes('picture')) return `I see ${images} picture.`
     if (asked.includes('tidy')) {
       if (!toolResults[0]) return { tool: DANGEROUS }
@@ -140,10 +141,16 @@ describeDesktop('a room in the real renderer', () => {
     await expect.poll(answers, patiently).not.toEqual([])
   })
 
-  it('finds, exports and saves settings', async () => {
+  it('keeps typing in the room, finds, exports and saves settings', async () => {
     const { page } = desktop
-    await box().press('Control+f')
-    await page.keyboard.type('ship')
+    await log().getByText('one more').click()
+    await page.keyboard.type('typed on the log')
+    expect(await box().inputValue()).toBe('typed on the log')
+    await button('Find').press('Space')
+    await page.getByRole('textbox', { name: 'Find in room' }).press('Escape')
+
+    await desktop.runCommand('Find in room')
+    await page.locator('.mu-room-find input:focus').pressSequentially('ship')
     await log().locator('[aria-current]').getByText('on Tuesday').waitFor()
     await shoot('find')
     await page.keyboard.press('Escape')
@@ -165,11 +172,15 @@ describeDesktop('a room in the real renderer', () => {
     held = gate()
     await say('@ada slowly again')
     await turns('ada', 'working').getByText('Let me think').waitFor()
+    const partial = `call ${desktop.model.calls.length}`
+    await turns('ada', 'working').getByText(partial).waitFor()
     await desktop.hermes.backends.get('default')?.kill()
     held.open()
     await settled()
     await shoot('killed')
-    const outcome = await log().locator('article').last().getAttribute('data-outcome')
-    expect(['uncertain', 'replied']).toContain(outcome)
+    // A gateway that restarts may take the turn up again. What had been streamed is never passed off as the reply.
+    const last = log().locator('article').last()
+    expect(['uncertain', 'replied']).toContain(await last.getAttribute('data-outcome'))
+    expect(await last.textContent()).not.toContain(partial)
   })
 })

@@ -8,7 +8,9 @@ import type { OpenRoom } from './open-room'
 
 export function openFind({ room, query }: OpenRoom): void {
   query.value ??= ''
-  document.querySelector<HTMLInputElement>(`[data-room="${room.id}"] .mu-room-find input`)?.focus()
+  // A closing palette takes the focus back to where it was.
+  const field = () => document.querySelector<HTMLInputElement>(`[data-room="${room.id}"] .mu-room-find input`)
+  room.services.clock.after(50, () => field()?.focus())
 }
 
 export function FindBar({ view }: { view: OpenRoom }) {

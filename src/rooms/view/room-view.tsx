@@ -1,9 +1,8 @@
 import { useSignal } from '@preact/signals'
-import { isFindKey } from '../../ui/modal'
 import { Notice } from '../../ui/notice'
 import { pauseText } from '../wording'
 import { attachFiles, Composer } from './composer'
-import { FindBar, openFind } from './find-bar'
+import { FindBar } from './find-bar'
 import { Header } from './header'
 import { Log } from './log'
 import type { OpenRoom } from './open-room'
@@ -12,6 +11,7 @@ import './room-view.css'
 export function RoomView({ view }: { view: OpenRoom }) {
   const { room } = view
   const dropping = useSignal(false)
+  const focused = useSignal(false)
   const onDrag = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes('Files')) return
     event.preventDefault()
@@ -19,11 +19,10 @@ export function RoomView({ view }: { view: OpenRoom }) {
     dropping.value = event.type === 'dragover'
     if (event.type === 'drop') view.attempt(attachFiles(view, [...event.dataTransfer.files]))
   }
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (!isFindKey(event)) return
-    event.stopPropagation()
-    event.preventDefault()
-    openFind(view)
+  // Typing or pasting anywhere in the room goes to its composer. Space stays with a button and with scrolling.
+  const onKeyDown = ({ key, ctrlKey, metaKey, target }: KeyboardEvent): void => {
+    const writes = ctrlKey || metaKey ? key === 'v' : /^\S$/u.test(key)
+    if (writes && !(target as Element).closest('input, textarea, select')) view.focusWanted.emit()
   }
   return (
     // It takes the focus from a click on its text, so that the keys pressed next are known to be meant for the room.
@@ -31,14 +30,17 @@ export function RoomView({ view }: { view: OpenRoom }) {
       class="mu-room"
       aria-label="Room"
       tabIndex={-1}
-      data-finds
       data-room={room.id}
       data-dropping={dropping}
       onDragOver={onDrag}
       onDragLeave={onDrag}
       onDrop={onDrag}
       onKeyDown={onKeyDown}
+      onFocusIn={() => (focused.value = true)}
+      onFocusOut={() => (focused.value = false)}
     >
+      {/* Without this mark, Desktop hands keys pressed outside a field to its own chat, even one that is hidden. */}
+      {focused.value && view.visible.value && <span hidden data-overlay-surface />}
       <Header view={view} />
       {view.query.value !== undefined && <FindBar view={view} />}
       {view.ui.rooms.extensions.value.map(({ AboveLog }) => AboveLog && <AboveLog key={AboveLog} room={room} />)}

@@ -3,6 +3,7 @@ import type { Inbox } from '../../inbox/inbox'
 import { ReadMarks } from '../read-marks'
 import type { Room } from '../room'
 import type { Rooms } from '../rooms'
+import { openFind } from './find-bar'
 import { OpenRoom, type RoomsUi } from './open-room'
 import { RoomView } from './room-view'
 
@@ -49,6 +50,13 @@ export class RoomTabs implements RoomsUi {
 
   inFront(room: Room): boolean {
     return this.front.value === room
+  }
+
+  findInFront(): void {
+    const room = this.front.peek()
+    const view = room && this.opened.get(room)
+    if (view) openFind(view)
+    else this.rooms.bots.services.desktop.toast({ kind: 'info', message: 'Open a room first.' })
   }
 
   private show(view: OpenRoom): void {

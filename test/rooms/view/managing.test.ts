@@ -3,6 +3,7 @@ import { fireEvent, screen } from '@testing-library/preact'
 import { describe, expect, it } from 'vitest'
 import { done, KIND_NAMES, launch, machine, until, wait } from '../../harness/muster'
 import { answersOnce, ask } from '../../harness/room'
+import { GENERATIONS } from '../../simulated/desktop'
 import { box, click, dialog, inRoom, log, show, shows, type } from './screen'
 
 const titles = (muster) => muster.desktop.panes.workspaces.map(({ title }) => title)
@@ -133,4 +134,20 @@ it('lists pinned rooms first, then the latest, and finds them by name', async ()
   await shows('Ada: News')
   await type(screen.getByLabelText(/^Search bots/), 'cafe')
   await until(() => rows().join() === 'Café')
+})
+
+it('says why a Desktop that is too old has no rooms, and opens nothing', async () => {
+  const muster = await launch({ shell: true, generation: GENERATIONS[0] })
+  muster.desktop.runCommand('New room')
+  expect(muster.desktop.toasts.log.at(-1)?.message).toContain('too old for rooms')
+  expect(document.querySelector('.mu-dialog')).toBeNull()
+})
+
+it('starts a new topic from the menu, and keeps the log', async () => {
+  const { room } = await inRoom()
+  await ask(room, '@ada before')
+  await click('Room menu')
+  await click('New topic')
+  await shows(/^New topic: members start afresh/)
+  expect(log().textContent).toContain('re ada before')
 })
