@@ -1,3 +1,4 @@
+import type { ReadonlySignal } from '@preact/signals'
 import { splitBotId } from '../bots/bot'
 import { BotFace } from '../bots/bot-face'
 import { plainPreview } from '../bots/preview'
@@ -11,7 +12,6 @@ import { Markdown } from '../ui/markdown'
 import { Notice } from '../ui/notice'
 import { type Handoff, isUnderWay } from './handoff'
 import type { Handoffs } from './handoffs'
-import type { Mentioning } from './mentioning'
 import './cards.css'
 
 type Tone = 'neutral' | 'accent' | 'warning' | 'danger' | 'success'
@@ -31,14 +31,14 @@ function statusOf(handoff: Handoff, progress?: TurnProgress): [label: string, to
 }
 
 /** The hand-offs of the chat in front, above its message box. */
-export function Cards({ handoffs, mentioning }: { handoffs: Handoffs; mentioning: Mentioning }) {
+export function Cards({ handoffs, mentioning }: { handoffs: Handoffs; mentioning: ReadonlySignal<boolean> }) {
   const { activity, services } = handoffs.bots
   const { stored } = services.desktop.front.chat.value
   const shown = handoffs.all.value.filter(
     ({ sender, chat, dismissed }) => !dismissed && sender === activity.inFront.value && chat === stored,
   )
   // Desktop gives what is sent during a turn to that turn, and shows it to no plugin.
-  const unseen = mentioning.typed.value && handoffs.busyInFront(stored)
+  const unseen = mentioning.value && handoffs.busyInFront(stored)
   if (shown.length === 0 && !unseen) return null
   return (
     <ul class="mu-handoffs" aria-label="Hand-offs">

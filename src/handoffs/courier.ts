@@ -6,7 +6,6 @@ import { Lifetime } from '../core/lifetime'
 import { messagesIn } from '../gateway/open-chat'
 import { answerEnvelope } from '../gateway/relay'
 import type { Ending, Ticket } from '../gateway/turn/types'
-import type { Services } from '../host/services'
 import type { Inbox } from '../inbox/inbox'
 import { CANCELLED, type Handoff, isUnderWay } from './handoff'
 import type { Handoffs } from './handoffs'
@@ -22,105 +21,97 @@ const STOPPED: Ending = { outcome: 'stopped', text: '' }
  * Runs each hand-off's legs, in one window at a time. Every turn runs on its bot's own backend, where Desktop would show
  * that chat: on any other, opening the chat would run the turn a second time, and its next turn would not know of it.
  */
-export class Courier {
-  private readonly services: Services
-  private readonly running = new Set<string>()
+export function startCourier(handoffs: Handoffs, inbox: Inbox): void {
+  const { bots } = handoffs
+  const { roster, chats, activity } = bots
+  const { windows, clock, lifetime, desktop, newId } = bots.services
+  const running = new Set<string>()
+  lifetime.add(handoffs.all.subscribe(startLegs))
 
-  constructor(
-    private readonly handoffs: Handoffs,
-    private readonly inbox: Inbox,
-  ) {
-    this.services = handoffs.bots.services
-    this.services.lifetime.add(handoffs.all.subscribe(() => this.startLegs()))
-  }
-
-  private startLegs(): void {
-    const { windows, clock, lifetime } = this.services
-    for (const { id, ref } of this.handoffs.all.peek().filter(isUnderWay)) {
-      if (this.running.has(ref) || lifetime.ended) continue
-      this.running.add(ref)
+  function startLegs(): void {
+    for (const { id, ref } of handoffs.all.peek().filter(isUnderWay)) {
+      if (running.has(ref) || lifetime.ended) continue
+      running.add(ref)
       void windows
-        .exclusively(`hand-off ${ref}`, () => this.runLeg(id, ref))
+        .exclusively(`hand-off ${ref}`, () => runLeg(id, ref))
         .catch((error: unknown) => {
           // The ticket is still stored, so the next try finds the same turn.
           if (!lifetime.ended) logFailure('Could not store a hand-off')(error)
           return sleep(clock, STORAGE_RETRY_MS)
         })
         .then(() => {
-          this.running.delete(ref)
-          this.startLegs()
+          running.delete(ref)
+          startLegs()
         })
     }
   }
 
-  private async runLeg(id: string, ref: string): Promise<void> {
+  async function runLeg(id: string, ref: string): Promise<void> {
     // Another window may have finished the leg while this one waited.
-    const handoff = await this.amend({ id, ref }, {})
+    const handoff = await amend({ id, ref }, {})
     if (!handoff) return
-    const ending = await (handoff.stage === 'asking' ? this.ask(handoff) : this.report(handoff)).catch(
+    const ending = await (handoff.stage === 'asking' ? ask(handoff) : report(handoff)).catch(
       (error: unknown): Ending => ({ outcome: handoff.ticket ? 'uncertain' : 'failed', reason: messageOf(error) }),
     )
-    if (this.services.lifetime.ended) return
-    const next = { ref: this.services.newId(), ticket: undefined, stopping: false }
-    const ended = await this.handoffs.change(id, (old) => isLeg(old, ref) && afterLeg(old, ending, next))
+    if (lifetime.ended) return
+    const next = { ref: newId(), ticket: undefined, stopping: false }
+    const ended = await handoffs.change(id, (old) => isLeg(old, ref) && afterLeg(old, ending, next))
     if (ended && handoff.stage === 'asking' && ending.outcome === 'replied') {
-      this.inbox.record(happeningOf(this.handoffs, ended, this.services.clock.now()))
+      inbox.record(happeningOf(handoffs, ended, clock.now()))
     }
   }
 
-  private ask(handoff: Handoff): Promise<Ending> {
-    const context = this.contextFor(handoff)
+  function ask(handoff: Handoff): Promise<Ending> {
+    const context = contextFor(handoff)
     // The failure is taken up below, once the target is free.
     context.catch(() => {})
-    return this.inLine(handoff, handoff.target, async () => {
-      const bot = await this.botOf(handoff.target)
-      const chat = handoff.ticket?.session ?? (await this.handoffs.bots.chats.find(bot)).id
-      const text = askText({ ...handoff, context: await context }, this.handoffs.named(handoff.sender))
-      return this.runTurn(handoff, bot, chat, text)
+    return inLine(handoff, handoff.target, async () => {
+      const bot = await botOf(handoff.target)
+      const chat = handoff.ticket?.session ?? (await chats.find(bot)).id
+      const text = askText({ ...handoff, context: await context }, handoffs.named(handoff.sender))
+      return runTurn(handoff, bot, chat, text)
     })
   }
 
-  private async contextFor(handoff: Handoff): Promise<string> {
+  async function contextFor(handoff: Handoff): Promise<string> {
     const { chat, context, envelope, sender, text } = handoff
     if (context !== undefined || envelope || !chat) return context ?? ''
-    const bot = await this.botOf(sender)
-    const read = contextOf(await messagesIn(this.handoffs.bots.roster.connectionOf(bot), bot.profile, chat), text, bot)
-    await this.amend(handoff, { context: read })
+    const bot = await botOf(sender)
+    const read = contextOf(await messagesIn(roster.connectionOf(bot), bot.profile, chat), text, bot)
+    await amend(handoff, { context: read })
     return read
   }
 
-  private async report(handoff: Handoff): Promise<Ending> {
-    const { bots } = this.handoffs
+  async function report(handoff: Handoff): Promise<Ending> {
     const { envelope, reply, refusal, at } = handoff
-    const bot = await this.botOf(handoff.sender)
+    const bot = await botOf(handoff.sender)
     if (envelope) {
-      await answerEnvelope(bots.roster.connectionOf(bot), bot.profile, envelope, { reply, error: refusal })
+      await answerEnvelope(roster.connectionOf(bot), bot.profile, envelope, { reply, error: refusal })
       return STOPPED
     }
-    const made = await this.waitUntil(handoff, ({ chat }) => !!chat, at + NEW_CHAT_MS - this.services.clock.now())
+    const made = await waitUntil(handoff, ({ chat }) => !!chat, at + NEW_CHAT_MS - clock.now())
     // A chat that never came to be cannot take the reply, which must still arrive somewhere.
-    const chat = made?.chat ?? (await bots.chats.find(bot)).id
-    if (!made?.chat) await this.amend(handoff, { chat })
-    const text = reportText(handoff, this.handoffs.named(handoff.target))
-    return this.inLine(handoff, chat, () => this.runTurn(handoff, bot, chat, text))
+    const chat = made?.chat ?? (await chats.find(bot)).id
+    if (!made?.chat) await amend(handoff, { chat })
+    const text = reportText(handoff, handoffs.named(handoff.target))
+    return inLine(handoff, chat, () => runTurn(handoff, bot, chat, text))
   }
 
   /** Hermes joins the prompts that queue for one chat into one turn, so they wait here instead. */
-  private inLine(handoff: Handoff, line: string, turn: () => Promise<Ending>): Promise<Ending> {
-    return handoff.ticket ? turn() : this.services.windows.exclusively(`hand-offs to ${line}`, turn)
+  function inLine(handoff: Handoff, line: string, turn: () => Promise<Ending>): Promise<Ending> {
+    return handoff.ticket ? turn() : windows.exclusively(`hand-offs to ${line}`, turn)
   }
 
-  private async runTurn(handoff: Handoff, bot: Bot, chat: string, text: string): Promise<Ending> {
-    const { handoffs } = this
+  async function runTurn(handoff: Handoff, bot: Bot, chat: string, text: string): Promise<Ending> {
     const { ref, ticket, stage } = handoff
     const asking = stage === 'asking'
     // Desktop counts a chat as busy from Send, a moment before the gateway does.
-    if (!ticket && !(await this.waitUntil(handoff, () => !handoffs.busyInFront(chat)))) return STOPPED
+    if (!ticket && !(await waitUntil(handoff, () => !handoffs.busyInFront(chat)))) return STOPPED
     const keepTicket = async (kept: Ticket): Promise<void> => {
       const patch = { ticket: kept, ...(asking && { targetChat: chat }) }
-      if (!(await this.amend(handoff, patch))) throw new Error('The hand-off was withdrawn.')
+      if (!(await amend(handoff, patch))) throw new Error('The hand-off was withdrawn.')
     }
-    const turn = handoffs.bots.roster.connectionOf(bot).startTurn({
+    const turn = roster.connectionOf(bot).startTurn({
       profile: bot.profile,
       conversation: { id: chat, ownBackend: true },
       ref,
@@ -132,42 +123,40 @@ export class Courier {
     const shown = new Lifetime()
     shown.add(
       handoffs.turns.add(ref, turn),
-      handoffs.bots.activity.begin(bot.id),
-      effect(() => void (this.wanted(handoff) || untracked(() => turn.stop()))),
+      activity.begin(bot.id),
+      effect(() => void (wanted(handoff) || untracked(() => turn.stop()))),
     )
     const ending = await turn.result.finally(shown.dispose)
-    if (ending.outcome === 'replied') handoffs.bots.activity.said(bot.id, chat, ending.text)
+    if (ending.outcome === 'replied') activity.said(bot.id, chat, ending.text)
     return ending
   }
 
   /** The hand-off as it now stands, unless the user has called this leg off. */
-  private wanted({ ref }: Handoff): Handoff | undefined {
-    return this.handoffs.all.value.find((now) => isLeg(now, ref) && !now.stopping)
+  function wanted({ ref }: Handoff): Handoff | undefined {
+    return handoffs.all.value.find((now) => isLeg(now, ref) && !now.stopping)
   }
 
-  private waitUntil(leg: Handoff, ready: (now: Handoff) => boolean, limitMs?: number): Promise<Handoff | undefined> {
-    const { clock, lifetime } = this.services
+  function waitUntil(leg: Handoff, ready: (now: Handoff) => boolean, limitMs?: number): Promise<Handoff | undefined> {
     const waiting = lifetime.own(new Lifetime())
     return new Promise<Handoff | undefined>((resolve) => {
-      if (limitMs !== undefined) waiting.add(clock.after(limitMs, () => resolve(this.wanted(leg))))
+      if (limitMs !== undefined) waiting.add(clock.after(limitMs, () => resolve(wanted(leg))))
       waiting.add(
         effect(() => {
-          const now = this.wanted(leg)
+          const now = wanted(leg)
           if (!now || ready(now)) resolve(now)
         }),
       )
     }).finally(waiting.dispose)
   }
 
-  private amend({ id, ref }: Pick<Handoff, 'id' | 'ref'>, patch: Partial<Handoff>): Promise<Handoff | undefined> {
-    return this.handoffs.change(id, (old) => isLeg(old, ref) && patch)
+  function amend({ id, ref }: Pick<Handoff, 'id' | 'ref'>, patch: Partial<Handoff>): Promise<Handoff | undefined> {
+    return handoffs.change(id, (old) => isLeg(old, ref) && patch)
   }
 
   /** Just after a reload, the roster may not have the bot yet. */
-  private async botOf(id: BotId): Promise<Bot> {
-    const { roster } = this.handoffs.bots
+  async function botOf(id: BotId): Promise<Bot> {
     const { connectionId, profile } = splitBotId(id)
-    if (!roster.machine(connectionId)) await this.services.desktop.registry.refresh()
+    if (!roster.machine(connectionId)) await desktop.registry.refresh()
     if (!roster.byId.peek().has(id)) await roster.machine(connectionId)?.refresh()
     const bot = roster.byId.peek().get(id)
     if (!bot) throw new Error(`${profile} has been deleted, or its machine is out of reach.`)

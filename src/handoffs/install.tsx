@@ -3,10 +3,10 @@ import type { Bots } from '../bots/bots'
 import type { Inbox } from '../inbox/inbox'
 import { AgentsTalking } from './agents-talking'
 import { Cards } from './cards'
-import { Courier } from './courier'
+import { startCourier } from './courier'
 import { Handoffs } from './handoffs'
 import { inboxItems } from './inbox-items'
-import { Mentioning } from './mentioning'
+import { watchMentions } from './mentioning'
 import { installRelay } from './relay'
 import { Teamwork } from './teamwork'
 import { TeamworkDialog } from './teamwork-dialog'
@@ -15,8 +15,8 @@ export function installHandoffs(bots: Bots, inbox: Inbox): { handoffs: Handoffs;
   const { desktop, overlays } = bots.services
   const handoffs = new Handoffs(bots)
   const teamwork = new Teamwork(bots)
-  new Courier(handoffs, inbox)
-  const mentioning = new Mentioning(handoffs)
+  startCourier(handoffs, inbox)
+  const mentioning = watchMentions(handoffs)
   installRelay(handoffs)
   inbox.addSource(computed(() => inboxItems(handoffs)))
 

@@ -1,4 +1,4 @@
-import { effect, signal } from '@preact/signals'
+import { effect, type ReadonlySignal, signal } from '@preact/signals'
 import { type Bot, type BotId, splitBotId } from '../bots/bot'
 import { handleOf } from '../bots/mention-names'
 import { completeMention, findMentions } from '../bots/mentions'
@@ -6,7 +6,6 @@ import { logFailure } from '../core/errors'
 import { Lifetime } from '../core/lifetime'
 import { loadAhead, onFirstTool, steer, takesPicturesByPath } from '../gateway/open-chat'
 import type { Draft, Suggestion } from '../host/composer'
-import type { Services } from '../host/services'
 import { packed } from './attachments'
 import { NEW_CHAT_MS } from './courier'
 import type { Handoffs } from './handoffs'
@@ -17,55 +16,54 @@ const MAX_TARGETS = 8
 const MAX_SUGGESTIONS = 8
 const WARM = { forMs: 60_000, bots: 3, readLength: 2000 }
 
-/** Turns the mentions in Desktop's message box into hand-offs. */
-export class Mentioning {
-  /** Whether the text in the box mentions a teammate. */
-  readonly typed = signal(false)
-  private readonly services: Services
-  private readonly warm = new Set<BotId>()
-  /** Follows the latest message until its turn is under way. */
-  private following = new Lifetime()
+/** Turns the mentions in Desktop's message box into hand-offs. Gives whether the text in the box mentions a teammate. */
+export function watchMentions(handoffs: Handoffs): ReadonlySignal<boolean> {
+  const { roster, chats, activity, services } = handoffs.bots
+  const { desktop, connections, clock, lifetime } = services
+  const { composer, front, botModeOn } = desktop
+  const typed = signal(false)
+  const warm = new Set<BotId>()
+  /** Follows the latest message through its turn. */
+  let following = new Lifetime()
 
-  constructor(private readonly handoffs: Handoffs) {
-    this.services = handoffs.bots.services
-    const { desktop, lifetime } = this.services
-    const { composer } = desktop
-    composer.claimMentions((draft) => this.claim(draft))
-    composer.suggest((query) => this.suggest(query))
-    lifetime.add(
-      () => this.following.dispose(),
-      composer.onTyped((text) => {
-        const { targets } = this.mentionedIn(text.slice(0, WARM.readLength))
-        this.typed.value = targets.length > 0
-        for (const bot of targets) this.warmUp(bot)
-      }),
-      composer.onSent(() => {
-        const { stored } = desktop.front.chat.peek()
-        this.typed.value = false
-        for (const { id, chat, stage, dismissed } of handoffs.all.peek()) {
-          if (chat !== stored || stage !== 'over' || dismissed) continue
-          handoffs.dismiss(id).catch(logFailure('Could not put a hand-off away'))
-        }
-      }),
-    )
-  }
+  composer.claimMentions(claim)
+  composer.suggest(suggest)
+  lifetime.add(
+    () => following.dispose(),
+    composer.onTyped((text) => {
+      const { targets } = mentionedIn(text.slice(0, WARM.readLength))
+      typed.value = targets.length > 0
+      for (const bot of targets) warmUp(bot)
+    }),
+    composer.onSent(() => {
+      const { stored } = front.chat.peek()
+      typed.value = false
+      for (const { id, chat, stage, dismissed } of handoffs.all.peek()) {
+        if (chat !== stored || stage !== 'over' || dismissed) continue
+        handoffs.dismiss(id).catch(logFailure('Could not put a hand-off away'))
+      }
+    }),
+  )
+  return typed
 
-  private mentionedIn(text: string) {
-    const { roster, activity } = this.handoffs.bots
+  function mentionedIn(text: string) {
     const { ids, ambiguous } = findMentions(text, roster.bots.peek())
     const others = ids.filter((id) => id !== activity.inFront.peek())
     return { targets: others.flatMap((id) => roster.byId.peek().get(id) ?? []), ambiguous }
   }
 
-  private claim(draft: Draft): (() => Promise<boolean>) | undefined {
-    const { desktop } = this.services
-    const { targets, ambiguous } = this.mentionedIn(draft.text)
+  function claim(draft: Draft): (() => Promise<boolean>) | undefined {
+    const { targets, ambiguous } = mentionedIn(draft.text)
     if (targets.length + ambiguous.length === 0) return undefined
+    if (desktop.lacksRooms) {
+      desktop.toast({ kind: 'warning', message: 'This Hermes Desktop is too old for hand-offs. Run hermes update.' })
+      return undefined
+    }
     return async () => {
       try {
         if (ambiguous[0]) throw new Error(`Several bots are called ${ambiguous[0].name}. Choose one from the @ list.`)
         if (targets.length > MAX_TARGETS) throw new Error(`A message can go to ${MAX_TARGETS} bots at most.`)
-        await this.send(draft, targets)
+        await send(draft, targets)
         return true
       } catch (error) {
         desktop.reportFailure('Your message was not sent')(error)
@@ -74,11 +72,9 @@ export class Mentioning {
     }
   }
 
-  private async send({ text, attachments = [] }: Draft, targets: Bot[]): Promise<void> {
-    const { desktop, connections } = this.services
-    if (desktop.lacksRooms) throw new Error('This Hermes Desktop is too old for hand-offs. Run hermes update.')
-    const { connectionId, stored: chat } = desktop.front.chat.peek()
-    const sender = this.handoffs.bots.activity.inFront.peek()
+  async function send({ text, attachments = [] }: Draft, targets: Bot[]): Promise<void> {
+    const { connectionId, stored: chat } = front.chat.peek()
+    const sender = activity.inFront.peek()
     const isHere = (id: string): boolean =>
       desktop.registry.transports.peek().some((transport) => transport.id === id && transport.source.kind === 'local')
     const attached = attachments.filter((attachment) => attachment !== undefined)
@@ -88,22 +84,20 @@ export class Mentioning {
       const pictures = here && takesPicturesByPath(connections.get(bot.connectionId))
       return { sender, chat, target: bot.id, text, ...packed(attached, { near, files: here && near, pictures }) }
     })
-    this.follow(await this.handoffs.add(requests), sender, targets)
+    follow(await handoffs.add(requests), sender, targets)
   }
 
   /** Learns the id of a chat that is only now being made, and keeps its bot from delivering the message too. */
-  private follow(ids: string[], sender: BotId, targets: Bot[]): void {
-    const { handoffs } = this
-    const { desktop, connections, clock } = this.services
+  function follow(ids: string[], sender: BotId, targets: Bot[]): void {
     const { connectionId, profile } = splitBotId(sender)
     const connection = connections.get(connectionId)
-    const opened = desktop.front.chat.peek().stored
+    const opened = front.chat.peek().stored
     let live: string | undefined
     const seen = new Map<string, string>()
     const finding = new Lifetime()
-    this.following.dispose()
-    this.following = new Lifetime()
-    this.following.add(
+    following.dispose()
+    following = new Lifetime()
+    following.add(
       finding.dispose,
       onFirstTool(
         connection.transport,
@@ -113,10 +107,10 @@ export class Mentioning {
       ),
     )
     const find = (): void => {
-      const front = desktop.front.chat.value
-      const fits = handoffs.bots.activity.inFront.value === sender && (!opened || opened === front.stored)
-      if (fits && front.live && front.stored) seen.set(front.live, front.stored)
-      const busy = desktop.front.busy.value
+      const shown = front.chat.value
+      const fits = activity.inFront.value === sender && (!opened || opened === shown.stored)
+      if (fits && shown.live && shown.stored) seen.set(shown.live, shown.stored)
+      const busy = front.busy.value
       // The chat that took the message is the one that gets busy. Any other, the user has merely opened.
       const found = [...seen].find(([id]) => busy[id])
       if (!found) return
@@ -129,16 +123,14 @@ export class Mentioning {
     finding.add(clock.after(NEW_CHAT_MS, finding.dispose), effect(find))
   }
 
-  private suggest(query: string): Suggestion[] {
-    const { roster, activity } = this.handoffs.bots
-    const { front, botModeOn } = this.services.desktop
+  function suggest(query: string): Suggestion[] {
     const matches = (completeMention(`@${query}`, query.length + 1, roster.bots.peek())?.matches ?? [])
       .flatMap(({ id, insert }) => {
         const bot = roster.byId.peek().get(id)
         return bot && id !== activity.inFront.peek() ? [{ bot, insert }] : []
       })
       .slice(0, MAX_SUGGESTIONS)
-    if (query.length > 1 && matches[0] && !matches[1]) this.warmUp(matches[0].bot)
+    if (query.length > 1 && matches[0] && !matches[1]) warmUp(matches[0].bot)
     // Desktop offers the profiles of the machine in front, and Bot Mode the handles of all.
     const offered = (bot: Bot): boolean => botModeOn.peek() || bot.connectionId === front.connectionId.peek()
     return matches
@@ -147,19 +139,17 @@ export class Mentioning {
   }
 
   /** A backend takes seconds to start, and a message takes about as long to type. */
-  private warmUp(bot: Bot): void {
-    const { roster, chats, activity } = this.handoffs.bots
-    const { clock, lifetime } = this.services
+  function warmUp(bot: Bot): void {
     const connection = roster.connectionOf(bot)
-    const needless = this.warm.has(bot.id) || activity.working.peek().has(bot.id)
-    if (needless || this.warm.size >= WARM.bots || connection.transport.dormant.peek()) return
-    const warm = lifetime.own(new Lifetime())
-    this.warm.add(bot.id)
-    warm.add(() => this.warm.delete(bot.id), clock.after(WARM.forMs, warm.dispose))
-    warm.add(connection.transport.backend(bot.profile)?.hold() ?? warm.dispose)
+    const needless = warm.has(bot.id) || activity.working.peek().has(bot.id)
+    if (needless || warm.size >= WARM.bots || connection.transport.dormant.peek()) return
+    const ready = lifetime.own(new Lifetime())
+    warm.add(bot.id)
+    ready.add(() => warm.delete(bot.id), clock.after(WARM.forMs, ready.dispose))
+    ready.add(connection.transport.backend(bot.profile)?.hold() ?? ready.dispose)
     chats
       .find(bot)
-      .then((chat) => loadAhead(connection, bot.profile, chat.id, warm))
+      .then((chat) => loadAhead(connection, bot.profile, chat.id, ready))
       .catch(logFailure(`Could not get ${bot.profile} ready`))
   }
 }
