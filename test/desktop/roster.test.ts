@@ -187,7 +187,7 @@ describeDesktop('a home made by Bot Mode', () => {
     await page.getByPlaceholder('Inbox Triage').fill('Scout Master')
     await page.getByRole('button', { name: 'Create Agent' }).click()
     await openTheirs()
-    const chats = (await sessionsOf('scout')).map(({ id }) => id)
+    const chats = (await sessionsOf('scout')).map(({ id }) => id).sort()
 
     await tab('Muster')
     await page.getByRole('button', { name: 'Open Plugins' }).waitFor()
@@ -208,6 +208,6 @@ describeDesktop('a home made by Bot Mode', () => {
     await tab('Bots')
     await openTheirs()
     await inChat('a whistle').nth(1).waitFor()
-    expect((await sessionsOf('scout')).map(({ id }) => id)).toEqual(chats)
+    expect((await sessionsOf('scout')).map(({ id }) => id).sort()).toEqual(chats)
   })
 })
