@@ -59,6 +59,7 @@ export const Summary = v.pipe(
   }),
 )
 
+/** Upstream: tui_gateway/contracts/profiles_vault_complete_foreign_subagents.py, gateway/session_group_controls.py. */
 const Row = v.pipe(
   v.object({
     name: v.string(),

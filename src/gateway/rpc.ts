@@ -23,6 +23,7 @@ export function isTransportFailure(error: unknown): boolean {
   return !refusalOf(error) && !(error instanceof MalformedAnswer)
 }
 
+/** Only shared gateways give a `reason`: gateway/session_controls.py. */
 const Refusal = v.object({
   code: v.number(),
   data: v.fallback(v.object({ reason: v.optional(v.string()) }), {}),

@@ -16,7 +16,7 @@ export const Usage = v.pipe(
 )
 export type Usage = v.InferOutput<typeof Usage>
 
-/** Shared gateways give stored rows as they are: `content`, which may be a list of parts. */
+/** Shared gateways give stored rows, whose `content` may be a list of parts: gateway/session_local_recovery.py. */
 const Content = v.union([
   v.string(),
   v.pipe(
@@ -46,7 +46,10 @@ const Message = v.pipe(
   ),
 )
 
-/** A session as `session.create` and `session.resume` describe it, on every kind of gateway. */
+/**
+ * A session as `session.create` and `session.resume` describe it, on every kind of gateway.
+ * Upstream: tui_gateway/contracts/{sessions,canonical_sessions}.py.
+ */
 export const Snapshot = v.object({
   session_id: v.string(),
   stored_session_id: text,

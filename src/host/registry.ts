@@ -9,7 +9,7 @@ import { DesktopTransport, type Source } from './transport'
 
 const Row = v.object({ id: v.string(), label: v.string(), kind: v.string(), primary: v.optional(v.boolean(), false) })
 
-/** An array on newer Desktops; on 0.20.4 the registry itself. */
+/** An array on newer Desktops (apps/desktop/src/sdk/index.ts); on 0.20.4 the registry itself. */
 const Sources = v.union([
   v.array(Row),
   v.pipe(

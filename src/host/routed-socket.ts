@@ -6,7 +6,10 @@ import type { Host, Route } from './sdk'
 /** A turn is something that the user asked for, so newer Desktops must not put off its backend's start. */
 const URGENT = { spawnPriority: 'foreground' }
 
-/** One profile's backend, reached without bringing it to the front. Unless held, Desktop closes it after each call. */
+/**
+ * One profile's backend, reached without bringing it to the front. Unless held, Desktop closes it after each call.
+ * Where the route rides the primary socket, its profile replaces the caller's: apps/desktop/src/store/gateway.ts.
+ */
 export class RoutedSocket implements Socket {
   private holds = 0
   private retained: Dispose | undefined

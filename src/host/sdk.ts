@@ -1,7 +1,10 @@
 import type { Dispose } from '../core/lifetime'
 import type { GatewayEvent, Params } from '../gateway/transport'
 
-/** The parts of Desktop's plugin SDK that Muster uses. Whatever some Desktop lacks is optional, and so gets probed. */
+/**
+ * The parts of Desktop's plugin SDK that Muster uses. Whatever some Desktop lacks is optional, and so gets probed.
+ * Upstream: apps/desktop/src/sdk/index.ts.
+ */
 
 export interface Atom<T> {
   get(): T

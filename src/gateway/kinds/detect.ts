@@ -8,7 +8,10 @@ import { strict } from './strict'
 
 const UNKNOWN_PARAMETER = 4000
 
-/** Tells the kind by behaviour, never by version, so a gateway newer than Muster counts as the newest kind known. */
+/**
+ * Tells the kind by behaviour, never by version, so a gateway newer than Muster counts as the newest kind known.
+ * Upstream: tui_gateway/contracts/{canonical,registry}.py. Where Desktop adds `profile`, the first probe is refused.
+ */
 export async function detectKind(socket: Socket): Promise<Kind> {
   const probe = (method: string, params: Params): Promise<number | undefined> =>
     socket.request(method, params).then(

@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import { call, extra, text } from '../rpc'
+import { call, extra, refusalOf, text } from '../rpc'
 import type { Session } from '../session'
 import { Snapshot } from '../snapshot'
 import { attach } from '../turn/attach'
@@ -12,8 +12,10 @@ const Receipt = v.object({
   admission_id: v.string(),
   status: v.string(),
   outcome: text,
+  execution_generation: extra(v.number()),
   result: extra(v.object({ final_response: text, error: text })),
 })
+const Expired = v.object({ status: v.literal('expired') })
 
 /**
  * Hermes from 0.22: one gateway owns every profile's sessions, and each prompt is admitted to a queue under an id.
@@ -57,15 +59,23 @@ export const shared: Kind = {
   },
 
   async interrupt(session, { admission }) {
-    // Cancelling cannot hit another prompt's turn, but early gateways cancel only what has not begun.
-    const [cancelled] = await Promise.allSettled([session.call('prompt.cancel', { admission_id: admission }, Receipt)])
-    if (cancelled.status === 'rejected' || cancelled.value.status === 'started') await session.send('session.interrupt')
+    const ask = (method: string) => session.call(method, { admission_id: admission }, Receipt)
+    // Early gateways cancel only what has not begun.
+    const { status, execution_generation } = await ask('prompt.cancel').catch(() => ask('prompt.receipt'))
+    if (status !== 'started') return
+    // Without the generation, Desktop would name whichever turn it heard of last. A stale one means that ours is over.
+    await session.send('session.interrupt', { execution_generation }).catch((error: unknown) => {
+      if (refusalOf(error)?.reason !== 'stale_generation') throw error
+    })
   },
 
-  answer(session, request, answer) {
+  async answer(session, request, answer) {
     const announced = request.kind === 'questions' && !request.id.startsWith('srq-')
     if (announced) return session.send('clarify.respond', { request_id: request.id, answer: answer[0] })
-    return strict.answer(session, request, answer)
+    const result = await strict.answer(session, request, answer)
+    // Only Desktop's own reply settles a password or a secret: gateway/session_server_requests.py.
+    if (request.kind === 'questions' || !v.is(Expired, result)) return result
+    throw new Error('This Hermes takes that only in Desktop’s own chat view. Answer there, or stop the turn.')
   },
 }
 

@@ -2,7 +2,9 @@ import * as v from 'valibot'
 import type { Session } from '../session'
 import type { TurnFile } from './types'
 
-const IMAGE = /^image\/(png|jpeg|gif|webp|bmp)$/
+/** The most that a shared gateway takes as pictures: gateway/session_{images,ingress_media}.py. Others go as files. */
+const IMAGE = /^image\/(png|jpeg|gif|webp)$/
+const MAX_IMAGES = 10
 
 const Staged = v.object({ path: v.string() })
 
@@ -16,7 +18,7 @@ export interface Attached {
 export async function attach(session: Session, files: TurnFile[]): Promise<Attached> {
   const attached: Attached = { images: [], references: '' }
   for (const { name, mime, base64, path } of files) {
-    if (IMAGE.test(mime)) {
+    if (IMAGE.test(mime) && attached.images.length < MAX_IMAGES) {
       const staged = await (path
         ? session.call('image.attach', { path }, Staged)
         : session.call('image.attach_bytes', { content_base64: base64, filename: name }, Staged))

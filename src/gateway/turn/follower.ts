@@ -38,7 +38,8 @@ export class Follower {
   private awaitingStart = false
   /** Events that arrive before `prompt.submit` has answered. */
   private early: GatewayEvent[] | undefined
-  private lastSeq = -1
+  /** By replay epoch: a new one may begin in mid-turn, and counts from 1 again (gateway/session_events.py). */
+  private readonly lastSeq = new Map<string | undefined, number>()
   private ending: Ending | undefined
   private mustLook = false
   private lastHeard = 0
@@ -121,11 +122,12 @@ export class Follower {
     this.changed()
   }
 
-  private isOurs({ type, admission_id, seq }: GatewayEvent): boolean {
+  private isOurs({ type, admission_id, seq, replay_epoch }: GatewayEvent & { replay_epoch?: string }): boolean {
     if (this.prompt.admission || admission_id) {
       // Two of Desktop's sockets may be attached to the session, and each passes the event on.
-      if (admission_id !== this.prompt.admission || (seq ?? Infinity) <= this.lastSeq) return false
-      this.lastSeq = seq ?? this.lastSeq
+      const last = this.lastSeq.get(replay_epoch) ?? -1
+      if (admission_id !== this.prompt.admission || (seq ?? Infinity) <= last) return false
+      this.lastSeq.set(replay_epoch, seq ?? last)
       return true
     }
     if (type === 'message.start') {

@@ -11,6 +11,7 @@ const Asked = v.object({
   multi_select: extra(v.boolean()),
 })
 
+/** Upstream: tui_gateway/contracts/server_requests.py, gateway/session_pending_controls.py. */
 const Payload = v.object({
   ...Asked.entries,
   request_id: text,

@@ -5,6 +5,7 @@ import { parseRequest } from './requests'
 import { endingOf } from './transcript'
 import type { Ending, ToolStep, UserRequest } from './types'
 
+/** Upstream: tui_gateway/contracts/events.py, gateway/session_settlement_recovery.py. */
 const Payload = v.fallback(
   v.object({
     text: v.fallback(v.string(), ''),

@@ -21,6 +21,12 @@ export const announceWithdrawal: Kind['announceAsk'] = ({ serverId, kind, sessio
 }
 
 export const serverRequestMethods = {
+  // No events are kept for replay here.
+  'session.events.since': ({ session_id }, { backend }) => ({
+    events: [],
+    open_requests: backend.asks.of(backend.live(session_id)).map(openRequest),
+  }),
+
   'clarify.lock': (params, { backend }) => {
     const ask = backend.asks.byServerId(params.request_id)
     return ask?.payload.questions ? answerQuestion(ask, params.question_id, params.answer) : { status: 'expired' }

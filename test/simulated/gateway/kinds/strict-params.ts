@@ -9,6 +9,7 @@ const KEYS: Record<string, string> = {
   'session.active_list': 'current_session_id',
   'session.title': 'session_id title',
   'session.history': 'session_id',
+  'session.events.since': 'session_id last_seen',
   'session.close': 'session_id',
   'session.delete': 'session_id',
   'session.usage': 'session_id',
@@ -40,6 +41,9 @@ const KEYS: Record<string, string> = {
   'shell.exec': 'command',
   'model.options': 'session_id explicit_only include_unconfigured refresh',
   'image.generate': 'prompt aspect_ratio probe max_bytes',
+  'config.get': 'key cwd session_id',
+  'mcp.servers.list': '',
+  'pet.gallery': 'localOnly',
   'pet.thumb': 'slug url',
 }
 

@@ -7,14 +7,22 @@ import { epochOf } from './owner'
 
 const OUTCOMES: Params = { complete: 'completed', error: 'failed', interrupted: 'cancelled' }
 const logs = new WeakMap<LiveSession, GatewayEvent[]>()
+const evictions = new WeakMap<LiveSession, number>()
 
-/** What the session has sent since this gateway started. An event's `seq` is its place in it, from 1. */
+/** What the session has sent in this epoch. An event's `seq` is its place in it, from 1. */
 export function eventLog(session: LiveSession) {
   if (!logs.has(session)) logs.set(session, [])
   return logs.get(session)!
 }
 
-export const replayEpochOf = (session: LiveSession) => `epoch-${epochOf(session.backend)}`
+export const replayEpochOf = (session: LiveSession) =>
+  `epoch-${epochOf(session.backend)}.${evictions.get(session) ?? 0}`
+
+/** The gateway's bounded cache lets go of the session's events, which begins a new epoch. */
+export function evictEvents(session: LiveSession) {
+  logs.delete(session)
+  evictions.set(session, (evictions.get(session) ?? 0) + 1)
+}
 
 export const progressOf = (session: LiveSession) => ({
   stored_session_id: session.id,

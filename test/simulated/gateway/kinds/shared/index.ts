@@ -38,6 +38,7 @@ const ownerMethods = {
   'image.attach_bytes': onAttached('content_base64 data filename ext', (params, session, caller) => {
     const { path, name } = classic.methods['image.attach_bytes']!(params, caller)
     session.images = []
+    if (!/\.(png|jpe?g|gif|webp)$/.test(name)) throw refusal('invalid_params')
     return { attached: true, path, name, mime: `image/${name.split('.').at(-1).replace('jpg', 'jpeg')}` }
   }),
 
