@@ -3,7 +3,7 @@ import type { Logged } from '../rooms/engine/entries'
 import type { Room } from '../rooms/room'
 
 /** Few enough entries to read between two keystrokes. */
-const SLICE = 400
+const SLICE = 200
 
 /** What one page needs from the rooms' logs, in memory. Logs only grow, so a slice that was full is never read again. */
 export class LogDigest<Row> {

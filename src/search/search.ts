@@ -14,6 +14,7 @@ import { promptOf } from '../routines/routine'
 import type { Routines } from '../routines/routines'
 import { LogDigest } from './log-digest'
 import { matches, wordsOf } from './match'
+import { mayHold, sketchOf } from './sketch'
 
 export interface Hit {
   bot?: BotId
@@ -43,7 +44,8 @@ const messageIndex = () =>
   new LogDigest((entry) => {
     if (!('id' in entry && 'text' in entry && entry.text)) return []
     const { seq, at, text } = entry
-    return [{ seq, at, text, bot: 'bot' in entry ? entry.bot : undefined, folded: fold(text) }]
+    const folded = fold(text)
+    return [{ seq, at, text, folded, sketch: sketchOf(folded), bot: 'bot' in entry ? entry.bot : undefined }]
   })
 
 /** One search over bots, rooms, routines and conversations. It reads nothing until it is used. */
@@ -121,12 +123,13 @@ export class Search {
   private async scan(words: string[], limit: number, wanted: () => boolean): Promise<Hit[]> {
     const { roster, services } = this.bots
     const hits: Hit[] = []
+    const likely = mayHold(words)
     let breathed = services.clock.now()
     for (const room of this.rooms.all.peek()) {
       const enough = hits.length + limit
       for (const slice of this.messages.slices(room)) {
-        for (const { folded, bot, seq, text, at } of slice) {
-          if (hits.length === enough || !matches(folded, words)) continue
+        for (const { folded, sketch, bot, seq, text, at } of slice) {
+          if (hits.length === enough || !likely(sketch) || !matches(folded, words)) continue
           const title = `${bot ? roster.titleOf(bot) : 'You'} · ${room.definition.peek().name}`
           hits.push({ bot, title, text, at, open: () => this.tabs.open(room, seq) })
         }

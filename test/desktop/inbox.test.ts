@@ -100,6 +100,20 @@ describeDesktop('the inbox, search and usage in the real renderer', () => {
     await desktop.page.getByText('Slept.').first().waitFor()
   })
 
+  it('denies an approval of a chat, after a reload, and Desktop stops asking too', async () => {
+    await say('Message', 'slow')
+    await waiting(2)
+    await desktop.reload()
+    await waiting(2)
+    await button(/^Inbox:/).click()
+    await inbox().getByRole('button', { name: 'Deny' }).click()
+    await inbox().getByText(`Deny: ${COMMAND}`).waitFor()
+    await desktop.page.keyboard.press('Escape')
+    await expect.poll(() => desktop.model.calls.at(-1)?.toolResults[0], patiently).toMatch(/denied|blocked/i)
+    await desktop.page.getByRole('button', { name: /^Run/ }).waitFor({ state: 'detached' })
+    await button('Inbox: 0 working, 1 waiting').waitFor()
+  })
+
   it('lists a failed turn of a chat', async () => {
     await say('Message', 'fail')
     await waiting(2)
