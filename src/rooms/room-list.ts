@@ -1,4 +1,5 @@
 import { type BotId, splitBotId } from '../bots/bot'
+import { inOrder } from '../bots/order'
 import type { Group, Roster } from '../bots/roster'
 import { blankDefinition, type Definition } from './definition'
 
@@ -21,7 +22,7 @@ export function listRooms(definitions: ReadonlyMap<string, Definition>, roster: 
 }
 
 function following(group: Group, room: Definition): Definition {
-  const ids = group.bots.map((bot) => bot.id)
+  const ids = inOrder(group.bots, true).map((bot) => bot.id)
   const members = [...new Set([...room.members.filter((id) => ids.includes(id)), ...ids])]
   return { ...room, group: group.id, name: group.name, members }
 }
