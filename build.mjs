@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import { build } from 'esbuild'
 import { zlibSync } from 'fflate'
+import { minifySync } from 'oxc-minify'
 
 const root = fileURLToPath(new URL('.', import.meta.url))
 /** Desktop 0.20.4 reads only the first 512 KiB of a plugin. */
@@ -41,13 +42,16 @@ export async function bundle() {
       inject: ['src/jsx.ts'],
       external: HOST_MODULES,
       define: { MUSTER_CSS: JSON.stringify(packed(css)), MUSTER_VERSION: JSON.stringify(version) },
-      banner: { js: `// Muster ${version}, built by build.mjs. MIT licence; bundled libraries: THIRD-PARTY.md` },
       metafile: true,
       write: false,
     })
   const output = (result, name) => result.outputFiles.find((file) => file.path.endsWith(name)).text
   const result = await pass(output(await pass(''), 'plugin.css'))
-  return { source: output(result, 'plugin.js'), outputs: result.metafile.outputs }
+  // A second minifier finds another per cent.
+  const { code, errors } = minifySync('plugin.js', output(result, 'plugin.js'), { module: true })
+  if (errors.length > 0) throw new Error(errors[0].message)
+  const banner = `// Muster ${version}, MIT licence. Built from src/. Bundles DOMPurify and others: see THIRD-PARTY.md`
+  return { source: `${banner}\n${code}\n`, outputs: result.metafile.outputs }
 }
 
 function printSizes({ source, outputs }) {
