@@ -1,8 +1,7 @@
-import * as v from 'valibot'
 import { logFailure } from '../core/errors'
 import type { Connection } from './connection'
-import { BOT_CHAT, type ChatSummary, Summary } from './profile'
-import { call, ifNoSuchSession } from './rpc'
+import { BOT_CHAT, type ChatSummary } from './profile'
+import { ifNoSuchSession } from './rpc'
 import { type Place, Session } from './session'
 import { createOrAdopt, listSessions } from './sessions'
 
@@ -31,7 +30,8 @@ export async function findOrCreateBotChat(
   profile: string,
   pinned?: string,
 ): Promise<Pick<ChatSummary, 'id' | 'messages'>> {
-  const place = await readingPlace(connection, profile)
+  // A shared gateway refuses a profile that runs a gateway of its own: gateway/session_controls.py.
+  const place = await readingPlace(connection, profile, (await connection.kind()).name === 'shared')
   const recent = await listSessions(place, BOT_CHAT)
   // The pin is out of date when the bot has started fresh in another window, or on another computer.
   const pin = recent.some((chat) => chat.id === pinned && chat.title.startsWith(RETIRED)) ? undefined : pinned
@@ -49,14 +49,8 @@ export async function findOrCreateBotChat(
 
 /** A cheap look for a Bot Chat that the list of profiles does not show. Finding none proves nothing. */
 export async function glanceForBotChat(connection: Connection, profile: string): Promise<ChatSummary | undefined> {
-  const params = { ...(await connection.kind()).listParams(BOT_CHAT), profile, limit: GLANCE }
-  const { sessions } = await call(
-    connection.transport.main,
-    'session.list',
-    params,
-    v.object({ sessions: v.array(Summary) }),
-  )
-  return sessions.find((chat) => chat.title === BOT_CHAT)
+  const place = { kind: await connection.kind(), socket: connection.transport.main, profile }
+  return (await listSessions(place, BOT_CHAT, GLANCE)).find((chat) => chat.title === BOT_CHAT)
 }
 
 /** Gives the Bot Chat another title, so that the next lookup makes a new one. An empty chat is left as it is. */
@@ -71,8 +65,7 @@ export async function retireBotChat(connection: Connection, profile: string, id:
       const session = await Session.resume(place, key).catch(ifNoSuchSession)
       if (!session) continue
       if (session.busy) throw new Error('It is still working in this chat. Wait, or stop it first.')
-      if (session.length > 0)
-        await session.send('session.title', { title: `${RETIRED} (${until})${index ? ' 2' : ''}` })
+      if (session.length > 0) await place.kind.renameBotChat(session, `${RETIRED} (${until})${index ? ' 2' : ''}`)
       await unload(session)
     }
   } finally {

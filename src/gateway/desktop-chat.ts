@@ -95,7 +95,7 @@ export function watchChat(connection: Connection, profile: string, live: string,
     },
     async answer(request, answer) {
       const asked = await session()
-      // Desktop passes an answer on only along a socket that has seen the request.
+      // Desktop passes an answer on only along a socket that has seen the request: apps/desktop/src/api/client.ts.
       if (asked.kind.name === 'shared') await asked.refresh()
       const result = await asked.kind.answer(asked, request, answer)
       if (v.is(Outcome, result) && (result.resolved === 0 || /expired|already/.test(result.status ?? ''))) {
@@ -116,6 +116,7 @@ async function waitingIn(session: Session, blank: Snapshot, known: UserRequest[]
     return [...known.filter(({ id }) => !id.startsWith('srq-')), ...requestsIn(await session.refresh())]
   }
   if (name === 'strict') {
+    // tui_gateway/contracts/sessions.py
     const Open = v.object({ open_requests: Snapshot.entries.open_requests })
     return requestsIn({ ...blank, ...(await session.call('session.events.since', { last_seen: 2 ** 31 }, Open)) })
   }

@@ -49,7 +49,7 @@ async function unload(
 ): Promise<boolean> {
   const kind = await connection.kind()
   // A live session does not say whose it is. A shared gateway reads the profile anew for each turn, and an older one
-  // loads a profile's sessions only on its own backend.
+  // loads a profile's sessions only on its own backend. Upstream: gateway/session_policy.py.
   const stored = kind.sharesWhenAlike ? await listSessions({ kind, profile, socket: connection.profiles.launch }) : []
   let left = false
   for (const socket of new Set(stored.length ? sockets : [])) {

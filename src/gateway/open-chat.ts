@@ -40,7 +40,7 @@ export function onFirstTool(transport: Transport, live: () => string | undefined
   return listening.dispose
 }
 
-/** A shared gateway takes a picture only as bytes. */
+/** A shared gateway takes a picture only as bytes: gateway/session_images.py. */
 export function takesPicturesByPath(connection: Connection): boolean {
   return connection.detected.peek()?.name !== 'shared'
 }

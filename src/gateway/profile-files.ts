@@ -13,7 +13,7 @@ const END = 'checked'
 
 /**
  * Runs commands in the Hermes home. They are made of Muster's own words and profile names, which need no quoting.
- * Undefined on a shared gateway, which has a shell only within a session.
+ * Undefined on a shared gateway, which has a shell only within a session: gateway/session_shell.py.
  */
 async function inHome(connection: Connection, commands: (posix: boolean) => string[]): Promise<string[] | undefined> {
   const { profiles } = connection

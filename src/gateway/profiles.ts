@@ -27,7 +27,7 @@ const WRITE_ATTEMPTS = 4
 /** Every skill is copied, which takes long on a slow disk. */
 const CREATE_TIMEOUT_MS = 120_000
 
-/** Reads and writes the profiles of one connection. */
+/** Reads and writes the profiles of one connection. Upstream: tui_gateway/methods_profiles.py. */
 export class Profiles {
   /** Without chats, which makes it many times quicker. */
   readonly list = freshRuns(async () => (await this.connection.kind()).listProfiles(this.connection.transport))

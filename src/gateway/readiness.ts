@@ -1,7 +1,10 @@
 import type { Connection } from './connection'
 import type { Profile } from './profile'
 
-/** Whether the profile is known to have no model. Older and shared gateways leave it out of their lists. */
+/**
+ * Whether the profile is known to have no model. Older gateways leave it out of their lists, and so do shared ones:
+ * gateway/session_group_controls.py.
+ */
 export function lacksModel(connection: Connection, { model, provider, latest }: Profile): boolean {
   const kind = connection.detected.value?.name
   const isListed = latest !== undefined && (kind === 'classic' || kind === 'strict')

@@ -36,9 +36,20 @@ export function outboxOwners(connection: Connection, profiles: string[]): string
   return connection.detected.value?.name === 'shared' ? profiles : [connection.transport.launchProfile]
 }
 
-/** Undefined when the gateway turns out to have no relay. */
-function relay<Schema extends v.GenericSchema>(connection: Connection, verb: string, params: Params, schema: Schema) {
-  return call(connection.profiles.launch, `bot_relay.${verb}`, params, schema).catch((error: unknown) => {
+/**
+ * Undefined when the gateway turns out to have no relay. A shared gateway refuses `profile` here, so only the route can
+ * name the outbox: gateway/session_bot.py, apps/desktop/src/plugins/hermes-bots/relay.ts.
+ */
+function relay<Schema extends v.GenericSchema>(
+  connection: Connection,
+  profile: string,
+  verb: string,
+  params: Params,
+  schema: Schema,
+) {
+  const [owner = profile] = outboxOwners(connection, [profile])
+  const socket = connection.transport.backend(owner) ?? connection.transport.main
+  return call(socket, `bot_relay.${verb}`, params, schema).catch((error: unknown) => {
     if (refusalOf(error)?.code !== UNKNOWN_METHOD) throw error
     return undefined
   })
@@ -46,12 +57,12 @@ function relay<Schema extends v.GenericSchema>(connection: Connection, verb: str
 
 /** A bot that is left out counts as offline. */
 export function listForeignBots(connection: Connection, profile: string, agents: ForeignBot[]): Promise<unknown> {
-  return relay(connection, 'roster.sync', { profile, agents }, v.unknown())
+  return relay(connection, profile, 'roster.sync', { agents }, v.unknown())
 }
 
 /** Takes the messages out: no other window gets them. */
 export async function takeOutbox(connection: Connection, profile: string): Promise<Envelope[]> {
-  const taken = await relay(connection, 'outbox.drain', { profile }, v.object({ envelopes: v.array(Envelope) }))
+  const taken = await relay(connection, profile, 'outbox.drain', {}, v.object({ envelopes: v.array(Envelope) }))
   return taken?.envelopes ?? []
 }
 
@@ -61,7 +72,7 @@ export function answerEnvelope(
   id: string,
   answer: { reply?: string; error?: string },
 ): Promise<unknown> {
-  return relay(connection, 'reply', { profile, id, ...answer }, v.unknown())
+  return relay(connection, profile, 'reply', { id, ...answer }, v.unknown())
 }
 
 export function onOutbox({ transport }: Connection, listener: () => void): Dispose {

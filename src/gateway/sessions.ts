@@ -43,9 +43,16 @@ const LIST_LIMIT = 200
 const LINGER_MS = 5 * 60_000
 
 /** A profile's most recent stored sessions. With `title`, gateways that can look one up give only that. */
-export async function listSessions(place: Omit<Place, 'backend'>, title?: string): Promise<ChatSummary[]> {
-  const params = { ...place.kind.listParams(title), profile: place.profile, limit: LIST_LIMIT }
-  return (await call(place.socket, 'session.list', params, v.object({ sessions: v.array(Summary) }))).sessions
+export async function listSessions(
+  { kind, socket, profile }: Omit<Place, 'backend'>,
+  title?: string,
+  limit = LIST_LIMIT,
+): Promise<ChatSummary[]> {
+  const Listing = v.object({ sessions: v.array(Summary) })
+  const lists = kind
+    .listParams(title)
+    .map((params) => call(socket, 'session.list', { ...params, profile, limit }, Listing))
+  return (await Promise.all(lists)).flatMap(({ sessions }) => sessions)
 }
 
 /** Finds the session with this title, or makes it. Whoever loses a race to make it adopts the winner's. */

@@ -56,6 +56,7 @@ export const Snapshot = v.object({
   session_key: text,
   resumed: text,
   message_count: count,
+  revision: count,
   messages: v.nullish(v.array(Message), []),
   running: v.nullish(v.boolean(), false),
   info: v.nullish(v.object({ profile_name: text, lazy: extra(v.boolean()), usage: extra(Usage) }), {}),

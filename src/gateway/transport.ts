@@ -7,8 +7,9 @@ export interface GatewayEvent {
   type: string
   session_id?: string
   payload?: unknown
-  /** Shared gateways number their events and name the prompt that each belongs to. */
+  /** Shared gateways number their events within an epoch, and name the prompt that each belongs to. */
   seq?: number
+  replay_epoch?: string
   admission_id?: string
 }
 

@@ -2,11 +2,9 @@ import { computed, type ReadonlySignal } from '@preact/signals'
 import type { Lifetime } from '../core/lifetime'
 import { follow } from './atoms'
 import type { ChatAddress, Desktop } from './desktop'
-import type { OpenSessionOptions } from './sdk'
 
 /** Before Bot Mode's middleware, which would turn the command into another. */
 const FIRST = -1000
-const IN_PLACE = 'in-place' as OpenSessionOptions['intent']
 
 /** The part of Desktop's window that shows a conversation. */
 export class ChatWindow {
@@ -38,7 +36,7 @@ export class ChatWindow {
     if (!this.uncovered.peek() && front.chat.peek().stored === chat.id) {
       const route = this.routeTo(chat)
       const options = { profile: chat.profile, route, awaitHydration: false, expectHistory: false }
-      await host.openSession?.(chat.id, { ...options, intent: IN_PLACE, keepAllProfilesScope: route !== undefined })
+      await host.openSession?.(chat.id, { ...options, intent: 'in-place', keepAllProfilesScope: route !== undefined })
     }
   }
 

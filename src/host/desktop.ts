@@ -52,7 +52,8 @@ export class Desktop {
   async openChat({ connectionId, profile, id, messages }: ChatAddress): Promise<void> {
     const { host, front } = this
     if (!host.openSession) throw new Error('This Hermes Desktop cannot open a chat for a plugin. Run hermes update.')
-    // Desktops that can retain a route also open a chat along one, without switching gateway.
+    // Desktops that can retain a route also open a chat along one, without switching gateway:
+    // apps/desktop/src/sdk/index.ts.
     const transport = this.registry.transports.peek().find((known) => known.id === connectionId)
     const route = host.retainProfile && transport?.route(profile)
     // To Desktop 0.20.4 a bare profile name means the primary connection, and only while that is in front.

@@ -27,12 +27,14 @@ export interface HostGateway {
 export interface HostEvent extends GatewayEvent {
   /** Absent for the primary connection. */
   connectionId?: string
+  /** For an event without a session, the profile whose socket it came on. */
+  profile?: string
 }
 
 export interface OpenSessionOptions {
   profile: string
   route?: Route
-  intent: 'main' | 'tab'
+  intent: 'main' | 'tab' | 'in-place'
   awaitHydration: boolean
   expectHistory: boolean
   keepAllProfilesScope: boolean

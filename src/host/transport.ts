@@ -49,8 +49,9 @@ export class DesktopTransport implements Transport {
       host.onEvent('*', (event) => {
         if ((event.connectionId || front.primaryId.peek()) !== this.id) return
         // A socket that is not retained greets us anew for every call, which is no news.
-        const retained = [...this.routed.values()].some((socket) => socket.steady())
-        if (event.type === 'gateway.ready' && retained) this.reconnects.emit()
+        const retained = () =>
+          this.routed.get(event.profile ?? '')?.steady() ?? [...this.routed.values()].some((socket) => socket.steady())
+        if (event.type === 'gateway.ready' && retained()) this.reconnects.emit()
         this.events.emit(event)
       }),
       effect(() => {

@@ -1,8 +1,10 @@
 // @vitest-environment happy-dom
 import { describe, expect, it } from 'vitest'
+import { listConversations } from '../../src/gateway/bot-chat'
 import { done, launch, until, wait } from '../harness/muster'
 import { gate } from '../harness/room'
 import { evictEvents } from '../simulated/gateway/kinds/shared/events'
+import { newSession } from '../simulated/gateway/stored-sessions'
 
 const connectionOf = (muster) => muster.app.services.connections.get('local')
 
@@ -19,6 +21,20 @@ const start = (muster, more = {}) =>
 const using = (name, args) => (call) => call.toolResults[0] ?? { tool: { name, args } }
 
 describe('on a shared gateway', () => {
+  it('conversations are listed whether or not they are loaded', async () => {
+    const muster = await launch({ kind: 'shared' })
+    muster.hermes.profile('ada').sessions.push(newSession({ title: 'Closed' }))
+    await done(start(muster).result)
+    const listed = await done(listConversations(connectionOf(muster), 'ada'))
+    expect(listed.map(({ title }) => title)).toEqual(['Test', 'Closed'])
+  })
+
+  it('a bot that runs a gateway of its own has a Bot Chat', async () => {
+    const muster = await launch({ kind: 'shared', profiles: { ada: { config: { gateway: { standalone: true } } } } })
+    const { id } = await done(muster.app.bots.chats.find(muster.bot('ada')))
+    expect(muster.hermes.profile('ada').sessions).toMatchObject([{ id, title: 'Bot Chat' }])
+  })
+
   it('a turn goes on streaming when events are counted from 1 again', async () => {
     const script = () => ({ text: [...'abcdefgh'], chunkMs: 100, hold: gate().opened })
     const muster = await launch({ kind: 'shared', script })

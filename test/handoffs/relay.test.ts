@@ -6,7 +6,9 @@ import { send, usual } from './chatting'
 
 describe.each(['strict', 'shared'] as const)('the relay on %s', (kind) => {
   async function twoMachines(botMode = false) {
-    const hermes = machine({ kind })
+    // On a shared gateway only `default`, and a bot with a socket of its own, has an outbox within reach.
+    const apart = () => ({ config: { gateway: { standalone: true } } })
+    const hermes = machine({ kind, profiles: { ada: apart(), bob: apart() } })
     const lab = machine({ kind, profiles: ['rex'], script: usual })
     const [here, there] = [addRelay(hermes), addRelay(lab)]
     const connections = [{ id: 'lab', label: 'Lab', kind: 'remote' as const, hermes: lab }]
@@ -19,7 +21,7 @@ describe.each(['strict', 'shared'] as const)('the relay on %s', (kind) => {
     const { muster, lab, here, there } = await twoMachines()
     const id = here.send('ada', 'rex', 'read @file:.env')
     await until(() => here.replies.length)
-    there.send('rex', 'bob', 'hello')
+    there.send('default', 'bob', 'hello')
     await until(() => there.replies.length)
     await wait(5000)
     expect(here.replies).toEqual([{ id, reply: 'rex says fine' }])
@@ -49,13 +51,14 @@ describe.each(['strict', 'shared'] as const)('the relay on %s', (kind) => {
   })
 
   it('is left to Bot Mode while that is on, and costs nothing at rest', async () => {
-    const { muster, here } = await twoMachines(true)
+    const { muster, lab, here } = await twoMachines(true)
     expect(here.rosterOf('ada')).toBeUndefined()
     muster.desktop.setBotMode(false)
     await wait(3000)
     expect(here.rosterOf('ada')).toMatchObject([{ handle: 'hermes' }, { handle: 'rex', connection_id: 'lab' }])
-    const drains = muster.hermes.rpcsOf('bot_relay.outbox.drain').length
+    const drains = () => [muster.hermes, lab].map((hermes) => hermes.rpcsOf('bot_relay.outbox.drain').length)
+    const before = drains()
     await wait(120_000)
-    expect(muster.hermes.rpcsOf('bot_relay.outbox.drain')).toHaveLength(drains)
+    expect(drains()).toEqual(before)
   })
 })

@@ -25,7 +25,10 @@ function flags({ name, prompt, schedule, limit, continuity }: Partial<JobSetting
   return continuity === undefined ? given : [...given, continuity ? '--continuity' : '--no-continuity']
 }
 
-/** One profile's cron jobs. Nothing here starts its backend or runs a job. */
+/**
+ * One profile's cron jobs. Nothing here starts its backend or runs a job.
+ * Upstream: tui_gateway/contracts/tools_commands.py, hermes_cli/cron.py, hermes_cli/subcommands/cron.py.
+ */
 export class Cron {
   constructor(
     readonly connection: Connection,

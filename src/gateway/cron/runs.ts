@@ -13,6 +13,9 @@ export interface Run {
   error: string
 }
 
+/** How much of a job's name begins the title of its runs. */
+const TITLE_NAME_LENGTH = 60
+
 const OUTCOMES: Record<string, Run['outcome']> = {
   claimed: 'running',
   running: 'running',
@@ -29,9 +32,15 @@ export async function listRuns(cron: Cron, job: string, limit: number): Promise<
 }
 
 /** The conversations of a job's recent runs, newest first. */
-export async function listRunChats({ connection, profile }: Cron, job: string): Promise<ChatSummary[]> {
-  const chats = await listSessions(await readingPlace(connection, profile))
-  return chats.filter(({ id }) => id.startsWith(`cron_${job}_`)).sort((a, b) => b.at - a.at)
+export async function listRunChats(cron: Cron, job: string): Promise<ChatSummary[]> {
+  const place = await readingPlace(cron.connection, cron.profile)
+  // On a shared gateway a run's id does not name its job (gateway/session_cron.py), so its title has to.
+  const jobs = place.kind.name === 'shared' ? await cron.list() : []
+  const titledBy = ({ title }: ChatSummary) =>
+    jobs.filter(({ name }) => title.startsWith(`${name.slice(0, TITLE_NAME_LENGTH).trim()} · `)).map(({ id }) => id)
+  return (await listSessions(place))
+    .filter((chat) => chat.id.startsWith(`cron_${job}_`) || titledBy(chat).join() === job)
+    .sort((a, b) => b.at - a.at)
 }
 
 /** A run that failed before it reached the model has no conversation, and must not be given an earlier one's. */

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { messageOf } from '../../core/errors'
 import { readProfiles } from '../profile'
 import { call } from '../rpc'
 import { Snapshot } from '../snapshot'
@@ -22,13 +23,20 @@ export const classic: Kind = {
   listProfiles: ({ main }, pins) =>
     readProfiles(main, pins ? { preferred_session_ids: pins } : { include_sessions: false }),
 
-  listParams: () => ({ include_hidden: true }),
+  listParams: () => [{ include_hidden: true }],
 
   resumeParams: (key) => ({ session_id: 'id' in key ? key.id : key.title }),
 
   createSession: createThenTitle,
 
   closeSession: (session) => session.send('session.close'),
+
+  renameBotChat: (session, title) =>
+    session.send('session.title', { title }).catch(async (error: unknown) => {
+      if (!messageOf(error).includes('canonical Bot Chat')) throw error
+      await session.send('session.set_hidden', { hidden: false })
+      return session.send('session.title', { title })
+    }),
 
   async submit(session, { text, files }) {
     const { references } = await attach(session, files)

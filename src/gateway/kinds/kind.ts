@@ -43,11 +43,14 @@ export interface Kind {
   teachesMessaging: 'no' | 'cli' | 'tool'
   /** `pins` names each profile's Bot Chat. Without it, chats are left out, which is much quicker. */
   listProfiles(transport: Transport, pins?: Record<string, string>): Promise<Profile[]>
-  listParams(title?: string): Params
+  /** One `session.list` call for each. */
+  listParams(title?: string): Params[]
   resumeParams(key: SessionKey): Params
   /** Makes a hidden session that is stored under `title` at once, with no model call. */
   createSession(socket: Socket, profile: string, title: string): Promise<Snapshot>
   closeSession(session: Session): Promise<unknown>
+  /** Later gateways rename a Bot Chat only once it is no longer hidden: hermes_state_titles.py. */
+  renameBotChat(session: Session, title: string): Promise<unknown>
   /** Resolves to whether the prompt began to run at once, so that the events that follow are its own. */
   submit(session: Session, prompt: Prompt): Promise<boolean>
   locate(session: Session, prompt: Prompt, snapshot: Snapshot): Promise<Whereabouts>

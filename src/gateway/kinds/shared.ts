@@ -27,7 +27,9 @@ export const shared: Kind = {
   name: 'shared',
   sharesWhenAlike: false,
 
-  listParams: (title) => ({ include_hidden: true, ...(title ? { title } : { scope: 'stored' }) }),
+  // A session is in one scope or the other, never both: gateway/session_listing.py.
+  listParams: (title) =>
+    title ? strict.listParams(title) : ['live', 'stored'].map((scope) => ({ include_hidden: true, scope })),
 
   resumeParams: (key) => ('id' in key ? { session_id: key.id } : key),
 
@@ -36,6 +38,14 @@ export const shared: Kind = {
 
   // There is nothing to close, and detaching would also cut off Desktop's own view of the chat.
   closeSession: async () => undefined,
+
+  async renameBotChat(session, title) {
+    // There is no `session.set_hidden`: hermes_state_mutations.py.
+    const { revision } = await session.refresh()
+    const change = { operation: 'sidebar', payload: { hidden: false } }
+    await session.send('session.mutate', { ...change, request_id: `unhide-${revision}`, expected_revision: revision })
+    return session.send('session.title', { title })
+  },
 
   async submit(session, prompt) {
     const { images, references } = await attach(session, prompt.files)

@@ -19,7 +19,7 @@ export const strict: Kind = {
 
   listProfiles: ({ main }, pins) => readProfiles(main, { include_sessions: pins !== undefined }),
 
-  listParams: (title) => ({ include_hidden: true, title }),
+  listParams: (title) => [{ include_hidden: true, title }],
 
   async answer(session, request, answer) {
     if (request.kind === 'approval') return classic.answer(session, request, answer)

@@ -122,7 +122,7 @@ export class Follower {
     this.changed()
   }
 
-  private isOurs({ type, admission_id, seq, replay_epoch }: GatewayEvent & { replay_epoch?: string }): boolean {
+  private isOurs({ type, admission_id, seq, replay_epoch }: GatewayEvent): boolean {
     if (this.prompt.admission || admission_id) {
       // Two of Desktop's sockets may be attached to the session, and each passes the event on.
       const last = this.lastSeq.get(replay_epoch) ?? -1

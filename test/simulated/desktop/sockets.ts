@@ -1,4 +1,5 @@
 import { sleep } from '../gateway/clock'
+import { standsAlone } from '../gateway/kinds/shared/owner'
 import type { Params } from '../gateway/wire'
 import { GatewayClient } from './client'
 import type { Connection, TaggedEvent } from './connection'
@@ -105,7 +106,9 @@ export class Sockets {
     const connection = this.connection(connectionId)
     const { ridesPrimary } = this.options
     if (!connectionId || (ridesPrimary && connection === this.connection(null))) {
-      const oneBackend = connection.kind === 'remote' || (ridesPrimary && connection.hermes.kind.traits.oneBackend)
+      const { kind, profiles } = connection.hermes
+      const served = ridesPrimary && kind.traits.oneBackend && !standsAlone(profiles.get(profile))
+      const oneBackend = connection.kind === 'remote' || served
       if (oneBackend || profile === this.primary.profile) return this.primary
     }
     const key = keyOf(connectionId, profile)

@@ -1,29 +1,36 @@
 import type { SimulatedHermes } from './hermes'
-import { type Methods, type Params, RpcError } from './wire'
+import { refusal } from './kinds/shared/owner'
+import { type Caller, type Methods, type Params, RpcError } from './wire'
 
 /**
  * Gives a strict or shared gateway its `bot_relay.*` methods. Written from upstream's
- * `tui_gateway/contracts/groups_bot_relay.py`, never run against it.
+ * `tui_gateway/contracts/groups_bot_relay.py` and `gateway/session_bot.py`, never run against it.
  */
 export function addRelay(hermes: SimulatedHermes) {
   const ownerOf = (profile = 'default') => (hermes.kind.name === 'shared' ? profile : 'default')
+  /** On a shared gateway only the socket says whose outbox is meant. */
+  const callerOf = (params: Params, { socket }: Caller) => {
+    if (hermes.kind.name === 'shared' && 'profile' in params) throw refusal('invalid_params')
+    return ownerOf(socket.profile)
+  }
   const rosters = new Map<string, Params[]>()
   const replies: Params[] = []
   const senders = new Map<string, string>()
   let outbox: Params[] = []
 
   const methods: Methods = {
-    'bot_relay.roster.sync': ({ profile, agents }) => {
-      rosters.set(ownerOf(profile), agents)
-      return { count: agents.length }
+    'bot_relay.roster.sync': (params, caller) => {
+      rosters.set(callerOf(params, caller), params.agents)
+      return { count: params.agents.length }
     },
-    'bot_relay.outbox.drain': ({ profile }) => {
-      const envelopes = outbox.filter(({ from_profile }) => ownerOf(from_profile) === ownerOf(profile))
+    'bot_relay.outbox.drain': (params, caller) => {
+      const owner = callerOf(params, caller)
+      const envelopes = outbox.filter(({ from_profile }) => ownerOf(from_profile) === owner)
       outbox = outbox.filter((envelope) => !envelopes.includes(envelope))
       return { envelopes }
     },
-    'bot_relay.reply': ({ profile, id, reply, error }) => {
-      if (senders.get(id) !== ownerOf(profile)) throw new RpcError(4004, 'unknown envelope')
+    'bot_relay.reply': ({ id, reply, error, ...params }, caller) => {
+      if (senders.get(id) !== callerOf(params, caller)) throw new RpcError(4004, 'unknown envelope')
       replies.push({ id, reply, error })
       return { ok: true }
     },

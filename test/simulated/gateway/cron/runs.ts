@@ -3,6 +3,7 @@ import type { SimulatedHermes } from '../hermes'
 import type { Profile } from '../profile'
 import { newSession } from '../stored-sessions'
 import { runHeadless } from '../turn/headless'
+import { hexId } from '../wire'
 import { dueAt, type Job, type Run } from './jobs'
 import { nextRun } from './schedule'
 
@@ -11,8 +12,10 @@ const PREAMBLE = '[IMPORTANT: You are running as a scheduled cron job. DELIVERY:
 /** The job moves on before it runs, so overlapping ticks run it once and a killed run is not retried. */
 export async function runJob(hermes: SimulatedHermes, profile: Profile, job: Job, signal?: AbortSignal) {
   const [, day, month, , clock] = new Date().toUTCString().split(' ')
-  const title = `${job.name} · ${month} ${day} ${clock!.slice(0, 5)}`
-  const session = newSession({ id: `cron_${job.id}_${stamp()}`, source: 'cron', title })
+  const title = `${job.name.slice(0, 60).trim()} · ${month} ${day} ${clock!.slice(0, 5)}`
+  // gateway/session_cron.py
+  const id = hermes.kind.name === 'shared' ? `local-${hexId(32)}` : `cron_${job.id}_${stamp()}`
+  const session = newSession({ id, source: 'cron', title })
   const run: Run = { session: session.id, at: Date.now(), status: 'running' }
   job.runs.push(run)
   const finished = job.schedule.kind === 'once' || job.runs.length === job.times

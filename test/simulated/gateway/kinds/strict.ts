@@ -1,11 +1,14 @@
 import { namedProfile, pinnedSession } from '../methods/profiles'
 import type { Profile } from '../profile'
-import { byTitle, listRow, newestPart } from '../stored-sessions'
-import { type Caller, isRecord, type Method, type Params, without } from '../wire'
+import { byTitle, listRow, newestPart, type StoredSession } from '../stored-sessions'
+import { type Caller, isRecord, type Method, type Params, RpcError, without } from '../wire'
 import { classic } from './classic'
 import { type Kind, overriding } from './kind'
 import { announceWithdrawal, openRequest, serverRequestMethods } from './server-requests'
 import { refusingUnknownKeys } from './strict-params'
+
+export const keepsItsTitle = ({ title, hidden }: StoredSession, next: string) =>
+  hidden && title === 'Bot Chat' && next !== title
 
 function botChat(profile: Profile) {
   const chat = byTitle(profile, 'Bot Chat')
@@ -34,6 +37,14 @@ const methods = overriding(without(classic.methods, 'clarify.respond', 'sudo.res
     const snapshot = inherited(params, caller)
     const open = caller.backend.asks.of(caller.backend.live(snapshot.session_id)).map(openRequest)
     return { ...without(snapshot, 'pending_clarify'), open_requests: open.length ? open : undefined }
+  },
+
+  // hermes_state_titles.py
+  'session.title': (inherited, params, caller) => {
+    if ('title' in params && keepsItsTitle(caller.backend.live(params.session_id).stored, params.title)) {
+      throw new RpcError(4022, "This is the bot's canonical Bot Chat")
+    }
+    return inherited(params, caller)
   },
 
   'session.list': (inherited, params, caller) => {

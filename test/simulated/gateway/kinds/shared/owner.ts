@@ -1,11 +1,14 @@
 import type { Backend } from '../../backend'
 import { LiveSession } from '../../live-session'
-import type { Profile } from '../../profile'
+import { type Profile, setting } from '../../profile'
 import { byId, type StoredSession } from '../../stored-sessions'
 import { type Caller, type Method, type Params, RpcError } from '../../wire'
 import { keysOutside } from '../strict-params'
 
 export const refusal = (reason: string, more?: object) => new RpcError(4001, reason, { reason, ...more })
+
+/** Such a profile runs a gateway of its own, and is reached only by its own socket. */
+export const standsAlone = (profile?: Profile) => Boolean(profile && setting(profile, 'gateway.standalone'))
 
 /** Goes up with each start of the gateway. */
 export const epochOf = (backend: Backend) => backend.hermes.started.length
@@ -21,7 +24,8 @@ export const owned =
     if (fields.length) throw refusal('invalid_params', { fields })
     const bound = caller.socket.profile
     const profile = caller.hermes.profiles.get(params.profile ?? bound)
-    if (!profile || (bound !== 'default' && bound !== profile.name)) throw refusal('profile_mismatch')
+    const hostScoped = bound === 'default' && !standsAlone(profile)
+    if (!profile || (!hostScoped && bound !== profile.name)) throw refusal('profile_mismatch')
     return handler(params, profile, caller)
   }
 

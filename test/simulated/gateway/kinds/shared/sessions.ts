@@ -13,6 +13,7 @@ import {
 } from '../../stored-sessions'
 import { type Caller, ClientError, type Methods, without } from '../../wire'
 import { classic } from '../classic'
+import { keepsItsTitle } from '../strict'
 import { keysOutside } from '../strict-params'
 import { isRunning } from './admissions'
 import { eventLog, progressOf, replayEpochOf } from './events'
@@ -110,7 +111,7 @@ export const sessionMethods = {
       const ids = { resolved_id: found?.id, root_title: title }
       return { sessions: found ? [{ ...row(found, Boolean(live(found))), ...ids }] : [], scope: 'stored' }
     }
-    const inScope = listed(profile, params.include_hidden).filter((stored) => scope === 'stored' || live(stored))
+    const inScope = listed(profile, params.include_hidden).filter((stored) => (scope === 'stored') === !live(stored))
     return { sessions: inScope.slice(0, limit).map((stored) => row(stored, Boolean(live(stored)?.turn))), scope }
   }),
 
@@ -124,9 +125,20 @@ export const sessionMethods = {
     if (!session.viewers.has(socket)) throw new ClientError('Session revision unavailable; resume it first')
     requireValidTitle(title)
     if ((byTitle(session.profile, title) ?? session.stored) !== session.stored) throw refusal('invalid_params')
+    if (keepsItsTitle(session.stored, title)) throw refusal('invalid_params')
     session.stored.title = title
     session.persist()
     return { ok: true, session_id: session.id, operation: 'rename', revision: progressOf(session).revision, title }
+  }),
+
+  // hermes_state_mutations.py. Only the change that no older verb is translated to.
+  'session.mutate': onSession('request_id expected_revision operation payload', (params, session) => {
+    const { request_id, expected_revision, operation, payload } = params
+    if (!request_id || operation !== 'sidebar' || typeof payload?.hidden !== 'boolean') throw refusal('invalid_params')
+    const { revision } = progressOf(session)
+    if (expected_revision !== revision) throw refusal('revision_conflict', { revision })
+    session.stored.hidden = payload.hidden
+    return { session_id: session.id, operation, revision, ...payload }
   }),
 
   'session.compress': onAttached('focus_topic', (_, session) => {
