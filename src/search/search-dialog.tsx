@@ -8,21 +8,20 @@ import { Icon } from '../ui/icon'
 import { isComposing } from '../ui/keys'
 import { ListRow } from '../ui/list-row'
 import { Notice } from '../ui/notice'
+import { onEnter } from '../ui/on-enter'
 import { excerpt } from './match'
-import type { Results, Search } from './search'
+import type { Hit, Results, Search } from './search'
 import './search.css'
 
 const PAGE = 10
 
-/** The arrow keys move between the box and the results, and Enter in the box opens the first. */
+/** The arrow keys move between the box and the results. */
 function navigate(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
-  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('input,section button')]
-  const at = stops.indexOf(event.target as HTMLElement)
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
-  if (isComposing(event) || !(step || (event.key === 'Enter' && at === 0))) return
+  if (isComposing(event) || !step) return
   event.preventDefault()
-  if (step) stops[at + step]?.focus()
-  else stops[1]?.click()
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('input,section button')]
+  stops[stops.indexOf(event.target as HTMLElement) + step]?.focus()
 }
 
 export function SearchDialog({ search, close }: { search: Search; close(): void }) {
@@ -41,6 +40,13 @@ export function SearchDialog({ search, close }: { search: Search; close(): void 
       wanted = false
     }
   })
+  const show = (hit?: Hit): void => {
+    if (!hit) return
+    close()
+    hit.open()
+  }
+  // What is on show may still answer the query of a moment ago.
+  const showFirst = (): void => void search.find(query.value, 1).then(({ sections }) => show(sections[0]?.hits[0]))
   const { words, sections } = results.value
   const { gaps } = search
   const nothing = words.length > 0 && sections.length === 0
@@ -52,6 +58,7 @@ export function SearchDialog({ search, close }: { search: Search; close(): void 
           aria-label="Search Muster"
           placeholder="Bots, routines, room messages, conversations"
           maxLength={200}
+          onKeyDown={onEnter(showFirst)}
           value={query.value}
           onValue={(text) => {
             query.value = text
@@ -62,19 +69,18 @@ export function SearchDialog({ search, close }: { search: Search; close(): void 
           {sections.map(({ name, hits, more }) => (
             <section key={name} aria-label={name}>
               <h3 class="mu-label">{name}</h3>
-              {hits.map(({ bot, text, open, ...row }, at) => {
+              {hits.map((hit, place) => {
+                const { bot, title, text, at } = hit
                 const [before, match, after] = excerpt(text, words)
                 return (
                   <ListRow
-                    key={at}
-                    {...row}
+                    key={place}
+                    title={title}
+                    at={at}
                     mark={
                       bot ? <BotFace key={bot} bots={search.bots} id={bot} size={24} still /> : <Icon name="comment" />
                     }
-                    open={() => {
-                      close()
-                      open()
-                    }}
+                    open={() => show(hit)}
                   >
                     {before}
                     <mark>{match}</mark>

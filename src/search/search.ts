@@ -14,7 +14,7 @@ import { promptOf } from '../routines/routine'
 import type { Routines } from '../routines/routines'
 import { LogDigest } from './log-digest'
 import { matches, wordsOf } from './match'
-import { mayHold, sketchOf } from './sketch'
+import { INDEX_FORMAT, type IndexSlice, indexOf, isSaid, placesIn, wordingOf } from './message-index'
 
 export interface Hit {
   bot?: BotId
@@ -34,28 +34,23 @@ export interface Results {
 type Indexed = Hit & { folded: string }
 const indexed = (hit: Hit, also = ''): Indexed => ({ ...hit, folded: fold(`${hit.title} ${hit.text} ${also}`) })
 
+const newest = <T extends { at: number }>(all: T[], limit: number): T[] =>
+  all.sort((a, b) => b.at - a.at).slice(0, limit)
+
 /** The scan lets keystrokes through this often. */
 const BREATH_MS = 20
 /** While logs are being read, results are refreshed this often. */
 const REFRESH_MS = 300
 const KEPT_MS = 10 * 60_000
 
-const messageIndex = () =>
-  new LogDigest((entry) => {
-    if (!('id' in entry && 'text' in entry && entry.text)) return []
-    const { seq, at, text } = entry
-    const folded = fold(text)
-    return [{ seq, at, text, folded, sketch: sketchOf(folded), bot: 'bot' in entry ? entry.bot : undefined }]
-  })
-
-/** One search over bots, rooms, routines and conversations. It reads nothing until it is used. */
+/** One search over bots, rooms, routines and conversations. It holds nothing in memory until it is used. */
 export class Search {
   /** Changes whenever there is more to find. */
   readonly version = signal(0)
   readonly loading = signal(false)
   /** What could not be searched: the names, by the reason. */
   private readonly missed = new Map<string, Set<string>>()
-  private messages = messageIndex()
+  private readonly messages: LogDigest<IndexSlice>
   private readonly conversations = new Map<BotId, Indexed[]>()
   private cancelForget: Dispose | undefined
   private visit = 0
@@ -66,7 +61,9 @@ export class Search {
     private readonly rooms: Rooms,
     private readonly tabs: RoomTabs,
     private readonly routines: Routines,
-  ) {}
+  ) {
+    this.messages = new LogDigest(rooms, INDEX_FORMAT, indexOf)
+  }
 
   get gaps(): string[] {
     return [...this.missed].map(([reason, names]) => `${clip(listOf([...names]), 120)}: ${reason}`)
@@ -96,7 +93,7 @@ export class Search {
   end(): void {
     this.visit++
     this.cancelForget = this.bots.services.clock.after(KEPT_MS, () => {
-      this.messages = messageIndex()
+      this.messages.release()
       this.conversations.clear()
     })
   }
@@ -115,32 +112,41 @@ export class Search {
       'Room messages': await this.scan(words, limit + 1, wanted),
     }
     const sections = Object.entries(found).flatMap(([name, hits]) =>
-      hits[0] ? { name, hits: hits.sort((a, b) => b.at - a.at).slice(0, limit), more: hits.length > limit } : [],
+      hits[0] ? { name, hits: newest(hits, limit), more: hits.length > limit } : [],
     )
     return { words, sections }
   }
 
   private async scan(words: string[], limit: number, wanted: () => boolean): Promise<Hit[]> {
-    const { roster, services } = this.bots
-    const hits: Hit[] = []
-    const likely = mayHold(words)
-    let breathed = services.clock.now()
+    const { clock } = this.bots.services
+    const places: { room: Room; seq: number; at: number }[] = []
+    let breathed = clock.now()
     for (const room of this.rooms.all.peek()) {
-      const enough = hits.length + limit
+      const enough = places.length + limit
       for (const slice of this.messages.slices(room)) {
-        for (const { folded, sketch, bot, seq, text, at } of slice) {
-          if (hits.length === enough || !likely(sketch) || !matches(folded, words)) continue
-          const title = `${bot ? roster.titleOf(bot) : 'You'} · ${room.definition.peek().name}`
-          hits.push({ bot, title, text, at, open: () => this.tabs.open(room, seq) })
-        }
-        if (hits.length === enough) break
-        if (services.clock.now() < breathed + BREATH_MS) continue
-        await sleep(services.clock, 0)
+        for (const place of placesIn(slice, words)) places.push({ room, ...place })
+        if (places.length >= enough) break
+        if (clock.now() < breathed + BREATH_MS) continue
+        await sleep(clock, 0)
         if (!wanted()) return []
-        breathed = services.clock.now()
+        breathed = clock.now()
       }
     }
-    return hits
+    const hits = newest(places, limit).map(({ room, seq }) => this.messageHits(room, seq))
+    return (await Promise.all(hits)).flat()
+  }
+
+  /** The index has no message as it was written, so that comes from the log. */
+  private async messageHits(room: Room, seq: number): Promise<Hit[]> {
+    const { name } = room.definition.peek()
+    const entries = await room.log.journal.read(seq - 1, seq).catch((error) => this.miss(name, messageOf(error)))
+    return (entries ?? []).filter(isSaid).map((said) => ({
+      bot: said.kind === 'user' ? undefined : said.bot,
+      title: `${room.authorOf(said)} · ${name}`,
+      text: wordingOf(said),
+      at: said.at,
+      open: () => this.tabs.open(room, seq),
+    }))
   }
 
   private botHit(bot: Bot): Indexed {
@@ -206,7 +212,7 @@ export class Search {
     }
   }
 
-  private miss(name: string, reason: string): void {
+  private miss(name: string, reason: string): undefined {
     this.missed.set(reason, (this.missed.get(reason) ?? new Set<string>()).add(name))
   }
 

@@ -3,6 +3,7 @@ import type { Bots } from '../bots/bots'
 import { logFailure } from '../core/errors'
 import { onEveryEvent } from '../gateway/every-event'
 import { usageIn } from '../gateway/usage'
+import type { Format } from '../storage/format'
 import { Records } from '../storage/records'
 import type { Spend } from './tally'
 
@@ -16,6 +17,7 @@ const ReadingSchema = v.object({
   total: v.number(),
 })
 type Reading = v.InferOutput<typeof ReadingSchema>
+export const READING_FORMAT: Format<Reading> = { name: 'usage reading', version: 1, schema: ReadingSchema }
 
 /**
  * Counts the turns that this Desktop sees in bots' own chats. A reading is stored under its own value, so hearing it
@@ -25,7 +27,7 @@ export class ChatMeter {
   private readonly readings: Records<Reading>
 
   constructor({ services, activity }: Bots) {
-    this.readings = new Records(services.database, { name: 'usage reading', version: 1, schema: ReadingSchema })
+    this.readings = new Records(services.database, READING_FORMAT)
     services.lifetime.add(
       onEveryEvent(services.connections, (event) => {
         const { input, output = 0, model = '' } = usageIn(event) ?? {}

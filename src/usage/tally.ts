@@ -1,15 +1,14 @@
-import type { BotId } from '../bots/bot'
+import * as v from 'valibot'
 
-/** One turn. */
-export interface Spend {
-  at: number
-  bot: BotId
-  /** Absent for a turn in a bot's own chat. */
-  room?: string
-  model?: string
+export const SpendSchema = v.object({
+  at: v.number(),
+  bot: v.string(),
+  model: v.optional(v.string()),
   /** Absent when the gateway did not say. */
-  tokens?: number
-}
+  tokens: v.optional(v.number()),
+})
+/** One turn. It has no room if it was in a bot's own chat. */
+export type Spend = v.InferOutput<typeof SpendSchema> & { room?: string }
 
 export type Split = 'bot' | 'room' | 'model'
 

@@ -1,5 +1,5 @@
 import { useSignal } from '@preact/signals'
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
+import { useLayoutEffect, useRef } from 'preact/hooks'
 import { plural } from '../core/text'
 import { useAction } from '../ui/action'
 import { IconButton } from '../ui/button'
@@ -8,8 +8,8 @@ import { Notice } from '../ui/notice'
 import { shortNumber } from '../ui/number'
 import { BarChart } from './bar-chart'
 import { RoutineUsage } from './routine-usage'
-import { type Spend, type Split, tally } from './tally'
-import type { Usage } from './usage'
+import { type Split, tally } from './tally'
+import type { Counted, Usage } from './usage'
 import './usage.css'
 
 /** Told apart with any colour vision, in light and dark. The last is for all the rest. */
@@ -23,13 +23,18 @@ export function UsagePage({ usage }: { usage: Usage }) {
   const { roster, services } = usage.bots
   const split = useSignal<Split>('bot')
   const period = useSignal('30')
-  const data = useSignal<{ spends: Spend[]; gaps: string[] } | undefined>(undefined)
+  const data = useSignal<Counted | undefined>(undefined)
   const showing = useRef(true)
-  const read = useMemo(() => usage.reader(() => showing.current), [usage])
-  const load = useAction(async () => (data.value = await read()))
+  const load = useAction(async () => (data.value = await usage.count(() => showing.current)))
   const visible = services.desktop.surfaces.tabVisible('usage').value
   useLayoutEffect(() => void ((visible || !data.value) && load.run()), [visible])
-  useLayoutEffect(() => () => void (showing.current = false), [])
+  useLayoutEffect(
+    () => () => {
+      showing.current = false
+      usage.logs.release()
+    },
+    [],
+  )
 
   const { spends = [], gaps = [] } = data.value ?? {}
   const { days, series, hours, uncounted } = tally(spends, split.value, +period.value, new Date(services.clock.now()))
@@ -53,7 +58,7 @@ export function UsagePage({ usage }: { usage: Usage }) {
         <Select aria-label="Period" value={period.value} options={PERIODS} onChange={(days) => (period.value = days)} />
         <IconButton icon="refresh" label="Count again" busy={load.busy} onClick={() => load.run()} />
       </div>
-      {load.error && <Notice tone="error">{load.error}</Notice>}
+      {gaps.length > 0 && <Notice tone="warning">Not counted in full. {gaps.join(' ')}</Notice>}
       <BarChart
         title="Tokens by day"
         labels={days.map((day) => day.toLocaleDateString(undefined, { month: 'short', day: 'numeric' }))}
@@ -73,9 +78,6 @@ export function UsagePage({ usage }: { usage: Usage }) {
       <section aria-label="Not counted" class="mu-muted">
         <h3 class="mu-label">Not counted</h3>
         {uncounted > 0 && <p>{plural(uncounted, 'room turn')} for which Hermes gave no figure.</p>}
-        {gaps.map((gap) => (
-          <p key={gap}>{gap}</p>
-        ))}
         <p>
           Chats that this Desktop did not see run (the CLI, other computers, messaging apps), deleted rooms, and
           Hermes’s own calls for titles and approvals.

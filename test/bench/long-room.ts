@@ -81,14 +81,19 @@ export function measureLongRoom(contender: Contender) {
   })
 }
 
+/** In the page: the time from the click in the palette until search no longer says that it is reading. */
+const WATCH_READING = `void (probe.seen.reading = new Promise((done) => addEventListener('click', ({ timeStamp }) => {
+  let began = false
+  new MutationObserver(() => {
+    if (document.querySelector('dialog output')?.textContent.includes('Still reading')) began = true
+    else if (began) done(performance.now() - timeStamp)
+  }).observe(document.body, { subtree: true, childList: true, characterData: true })
+}, { capture: true, once: true })))`
+
 /** Bot Mode has no search. */
 export async function measureSearch(contender: Contender) {
   if (contender.name === 'peer') return {}
   return withLog(contender, 100_000, async ({ page, reload, runCommand }) => {
-    await reload()
-    await showRoster(page)
-    await page.getByText('Point 100000').first().waitFor()
-    await runCommand('Muster: Search')
     const box = page.getByLabel('Search Muster')
     const find = async (number: number) => {
       await box.fill('')
@@ -96,16 +101,28 @@ export async function measureSearch(contender: Contender) {
       const text = `number${number}`
       await page.evaluate(`probe.watchMatch('${text}')`)
       await box.pressSequentially(text, { delay: 100 })
-      return text
+      return seenAt(page, text)
     }
-    const opened = Date.now()
-    const first = (await seenAt(page, await find(10_007))) - opened
-    const [times, typing] = [[] as number[], await keyDelays(page)]
+    /** Types while the room is being read, and gives the time from opening search to having read all of it. */
+    const open = async () => {
+      await reload()
+      await showRoster(page)
+      await page.getByText('Point 100000').first().waitFor()
+      await page.evaluate(WATCH_READING)
+      await runCommand('Muster: Search')
+      await page.evaluate('probe.keys.length = 0')
+      await find(10_007)
+      return seenAt(page, 'reading')
+    }
+    // A log that was written past Muster has no index, so the first search builds it.
+    const indexing = await open()
+    const typing = await keyDelays(page)
+    const first = await open()
+    const times = []
     for (const number of [20_011, 99_991, 50_021, 10_009, 77_773]) {
-      const text = await find(number)
-      times.push(Math.max(0, (await seenAt(page, text)) - (await lastKeyAt(page))))
-      typing.push(...(await keyDelays(page)))
+      times.push((await find(number)) - (await lastKeyAt(page)))
     }
-    return { search: median(times), 'search-first': first, 'search-key': Math.max(...typing) }
+    typing.push(...(await keyDelays(page)))
+    return { search: median(times), 'search-first': first, 'search-index': indexing, 'search-key': Math.max(...typing) }
   })
 }

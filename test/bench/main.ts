@@ -30,6 +30,7 @@ const FIGURES: Record<string, Figure> = {
   'long-room': { measure: measureLongRoom, unit: 'ms', times: 3 },
   search: { measure: measureSearch, unit: 'ms', most: 100 },
   'search-first': { measure: measureSearch, unit: 'ms' },
+  'search-index': { measure: measureSearch, unit: 'ms' },
   'search-key': { measure: measureSearch, unit: 'ms', most: 100 },
 }
 

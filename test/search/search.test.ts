@@ -3,7 +3,9 @@ import { fireEvent, screen } from '@testing-library/preact'
 import { describe, expect, it, vi } from 'vitest'
 import type { Room } from '../../src/rooms/room'
 import { excerpt, wordsOf } from '../../src/search/match'
-import { done, KIND_NAMES, launch, type Muster, machine, until } from '../harness/muster'
+import { INDEX_FORMAT } from '../../src/search/message-index'
+import { Records } from '../../src/storage/records'
+import { done, KIND_NAMES, launch, type Muster, machine, until, wait } from '../harness/muster'
 
 const post = (room: Room, texts: string[], bot = 'local/ada') =>
   done(
@@ -63,25 +65,65 @@ describe.each(KIND_NAMES)('search on %s', (kind) => {
   })
 })
 
-it('reads no log before it is used, then each slice once, and gives the newest first', async () => {
+describe('the index of a long room', () => {
+  async function longRoom() {
+    const muster = await launch()
+    const room = await muster.room()
+    await post(
+      room,
+      Array.from({ length: 900 }, (_, n) => `note ${n}.`),
+    )
+    await wait(100)
+    await muster.reload()
+    const index = new Records(muster.app.services.database, { ...INDEX_FORMAT, name: `search index ${room.id}` })
+    const same = muster.app.rooms.byId.value.get(room.id)!
+    return { muster, room: same, index, read: vi.spyOn(same.log.journal, 'read') }
+  }
+
+  it('is built as the log grows, so that search reads only the rest, and gives the newest first', async () => {
+    const { muster, room, read } = await longRoom()
+    await done(muster.app.search.begin())
+    expect(read.mock.calls).toEqual([[800, 900]])
+    expect(await find(muster, 'note', 2)).toEqual({ 'Room messages': ['note 899.', 'note 898.'] })
+    expect((await find(muster, 'note', 1000))['Room messages']).toHaveLength(900)
+    expect(await find(muster, '123. 124.')).toEqual({})
+    await post(room, ['fresh'])
+    await done(muster.app.search.begin())
+    expect(await find(muster, 'fresh')).toEqual({ 'Room messages': ['fresh'] })
+  })
+
+  it('is made again where it is damaged or missing', async () => {
+    const { muster, index } = await longRoom()
+    await done(Promise.all([index.put('400', { text: 7 } as any), index.delete('800')]))
+    await done(muster.app.search.begin())
+    expect((await find(muster, 'note', 1000))['Room messages']).toHaveLength(900)
+    expect([...(await done(index.all())).values()].map((slice: any) => slice.seqs.length)).toEqual([400, 400])
+    expect(muster.app.search.gaps).toEqual([])
+  })
+
+  it('goes with its room', async () => {
+    const { muster, room, index } = await longRoom()
+    await done(muster.app.search.begin())
+    await done(muster.app.rooms.delete(room))
+    expect(await find(muster, 'note')).toEqual({})
+    expect((await done(index.all())).size).toBe(0)
+  })
+
+  it('names the room when its messages cannot be read', async () => {
+    const { muster, read } = await longRoom()
+    await done(muster.app.search.begin())
+    read.mockRejectedValue(new Error('Unavailable.'))
+    expect(await find(muster, 'note')).toEqual({})
+    expect(muster.app.search.gaps).toEqual(['Team: Unavailable.'])
+  })
+})
+
+it('finds a message by the name of its file', async () => {
   const muster = await launch()
-  const room = await muster.room()
-  const read = vi.spyOn(room.log.journal, 'read')
-  await post(
-    room,
-    Array.from({ length: 900 }, (_, n) => `note ${n}.`),
-  )
-  expect(read).not.toHaveBeenCalled()
+  const files = [{ name: 'Budget.csv', mime: 'text/csv', base64: 'AA==' }]
+  await done((await muster.room()).send({ text: '@nobody look', files }))
   await done(muster.app.search.begin())
-  expect(await find(muster, 'note', 2)).toEqual({ 'Room messages': ['note 899.', 'note 898.'] })
-  expect((await find(muster, 'note', 1000))['Room messages']).toHaveLength(900)
-  await post(room, ['fresh'])
-  read.mockClear()
-  await done(muster.app.search.begin())
-  expect(read.mock.calls).toEqual([[800, 901]])
-  expect(await find(muster, 'fresh')).toEqual({ 'Room messages': ['fresh'] })
-  await done(muster.app.rooms.delete(room))
-  expect(await find(muster, 'note')).toEqual({})
+  expect(await find(muster, 'budget')).toEqual({ 'Room messages': ['@nobody look Budget.csv'] })
 })
 
 it('says what could not be searched, and searches the rest', async () => {
@@ -110,6 +152,10 @@ it('opens a room at the match from the keyboard, and shows markup as text', asyn
   expect(hits.textContent).toContain('<img src=x> needle')
   fireEvent.keyDown(box, { key: 'ArrowDown' })
   expect(document.activeElement).toBe(hits.querySelector('button'))
+  // Enter goes by what is typed, though the results on show are still the earlier ones.
+  fireEvent.input(box, { target: { value: 'later' } })
+  await until(() => screen.getByLabelText('Room messages').textContent?.includes('later'))
+  fireEvent.input(box, { target: { value: 'needle' } })
   fireEvent.keyDown(box, { key: 'Enter' })
   await until(() => screen.queryByLabelText('Messages')?.textContent?.includes('needle'))
   expect(screen.queryByLabelText('Search Muster')).toBeNull()

@@ -11,7 +11,7 @@ const script = () => ({ text: 'Fine.', tokens: { input: 1000, output: 500 } })
 
 async function totals({ app }: Muster, split: Split) {
   await wait(100)
-  const { spends } = await done(app.usage.reader()())
+  const { spends } = await done(app.usage.count())
   return Object.fromEntries(tally(spends, split, 7, new Date()).series.map(({ key, total }) => [key, total]))
 }
 
