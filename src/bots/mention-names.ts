@@ -77,7 +77,9 @@ function buildIndex(bots: readonly Mentionable[], userName: string): NameIndex {
   claim((bot) => [fold(bot.profile), fold(publicName(bot.profile))])
   claim((bot) => [...spellings(bot.title), ...spellings(bot.name)])
   for (const name of spellings(userName)) if (name && !targets.has(name)) targets.set(name, { ids: [], word: 'user' })
-  claim((bot) => spellings(withoutAccents(bot.title ?? '')))
+  claim((bot) => [bot.title, bot.name].flatMap((name = '') => spellings(withoutAccents(name))))
+  // Not with spaces: nobody who writes "@ada 2 things" means `ada-2`.
+  claim((bot) => spellings(bot.profile).filter((name) => !name.includes(' ')))
 
   const prefixes = new Set<string>()
   for (const name of targets.keys())

@@ -18,8 +18,21 @@ export interface Mentions {
   bare: boolean
 }
 
+/** Quoted, the three backticks are part of some code. */
+const FENCE = /(?<!["'`])```(?!["'`])/
+
+/**
+ * People open and close code in the middle of a line, as other chats allow, and in Chinese or Japanese put no space
+ * after an address. Markdown would take the mention that follows for code, or for more of the address.
+ */
+function asMeant(text: string): string {
+  const parts = text.split(FENCE)
+  const closed = parts.length % 2 ? parts.filter((_, at) => at % 2 === 0).join('`code`') : text
+  return closed.replace(/[，。、；：！？）](?=[@＠])/g, '$& ')
+}
+
 const proseOf = (text: string) =>
-  /[@＠]|&#/.test(text) ? [...walkProse(lexMarkdown(text))].map((run) => run.value) : []
+  /[@＠]/.test(text) ? [...walkProse(lexMarkdown(asMeant(text)))].map((run) => run.value) : []
 const substanceOf = (text: string) => text.match(/[\p{L}\p{N}\p{Extended_Pictographic}]/gu)?.length ?? 0
 const routes = ({ target }: Mention) => target !== undefined && target.ids.length < 2
 

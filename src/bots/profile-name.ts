@@ -12,8 +12,8 @@ const DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/
 
 const LATIN = new Map(
   (
-    'ßss æae œoe øo łl đd ðd þth ħh ıi əe ' +
-    'аa бb вv гg дd еe жzh зz иi кk лl мm нn оo пp рr сs тt уu фf хkh цts чch шsh щshch ъ ыy ь эe юyu яya єye іi ґg јj љlj њnj ћc ђdj џdz ' +
+    'ßss æae œoe øo łl đd ðd þth ħh ıi əe ŋng ' +
+    'аa бb вv гg дd еe жzh зz иi кk лl мm нn оo пp рr сs тt уu фf хkh цts чch шsh щshch ъ ыy ь эe юyu яya єye іi ґg јj љlj њnj ћc ђdj џdz әa ғg қq ңn өo ұu үu һh ' +
     'αa βv γg δd εe ζz ηi θth ιi κk λl μm νn ξx οo πp ρr σs ςs τt υy φf χch ψps ωo'
   )
     .split(' ')
@@ -39,11 +39,17 @@ export function profileNameProblem(name: string, taken: readonly string[]): stri
 
 /** A valid, free and unreserved profile name that reads as much like the title as it can. */
 export function profileNameFor(title: string, taken: readonly string[]): string {
-  const latin = withoutAccents(title)
+  // First, because ™ and ´ would decompose into letters and a space.
+  const words = title
+    .replace(/['’‘ʼ`´]|\p{Default_Ignorable_Code_Point}/gu, '')
+    .replace(/\p{Extended_Pictographic}/gu, ' ')
+  const latin = withoutAccents(words)
     .toLowerCase()
-    .replace(/['’]|\p{Default_Ignorable_Code_Point}/gu, '')
+    .replaceAll('ου', 'ou')
     .replace(/./gu, (char) => LATIN.get(char) ?? char)
-  const slug = latin.match(/[a-z\d]+/g)?.join('-') ?? 'bot'
+  // "小助手 2" must not be left as just its number.
+  const isLost = /\p{L}/u.test(latin) && !/[a-z]/.test(latin)
+  const slug = [...(isLost ? ['bot'] : []), ...(latin.match(/[a-z\d]+/g) ?? [])].join('-') || 'bot'
   const base = reservation(slug) ? `${slug}-bot` : slug
   const used = new Set(taken.map((name) => name.toLowerCase()))
   for (let count = 1; ; count++) {

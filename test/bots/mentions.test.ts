@@ -44,6 +44,20 @@ describe('findMentions', () => {
     ['> @ada\n\n- @bob\n\n|a|\n|-|\n|@foo|', ['ada', 'bob', 'foo']],
     ['<div>\n@ada\n</div>', ['ada']],
     ['@file: go', ['file']],
+    ['@Research  Buddy, @Dr.\tFoo', ['ada', 'foo']],
+    ['@code-review @codereview', ['code_review']],
+    ['@小助手3点开会', ['zh']],
+    ['@小助手10:30开会', ['zh']],
+    ['و@ada ל@bob', ['ada', 'bob']],
+    ['https://example.com/a，@ada 看', ['ada']],
+    ['```x @ada``` @bob', ['bob']],
+    ['```ls```\n@bob', ['bob']],
+    ['here: ```\n@ada\n```\n@bob look', ['bob']],
+    ['```\n@ada```\n@bob', ['bob']],
+    ['```\n@ada\n``` @bob', ['bob']],
+    ['```\na\n```\n```\n@ada\n```@bob', ['bob']],
+    ['```py\ns.split("```")\n@ada\ns.split("```")\n```\n@bob', ['bob']],
+    ['````md\n```\nx\n```\n@ada\n````\n@bob', ['bob']],
   ])('routes %j', (text, ids) => expect(findMentions(text, bots)).toMatchObject({ ids, unknown: [], ambiguous: [] }))
 
   it.each([
@@ -59,11 +73,14 @@ describe('findMentions', () => {
     '@ada@bob.com',
     '@file:src/a.ts @url:`https://example.com` @diff',
     'install @types/node @5pm',
+    'read @ada/notes.md and ~/@bob',
+    'foo-@ada.com or anyone @bob.org',
+    'محمد@ada',
   ])('finds nothing in %j', (text) => expect(findMentions(text, bots)).toMatchObject({ ids: [], unknown: [] }))
 
   it('reports each typo once, as typed', () => {
-    const found = findMentions('@Adam @adam @ada-2 @ada_x @adá @小明', bots)
-    expect(found).toMatchObject({ ids: [], unknown: ['Adam', 'ada-2', 'ada_x', 'adá', '小明'] })
+    const found = findMentions('@Adam @adam @ada-2 @ada_x @adá @小明 @小助手2', bots)
+    expect(found).toMatchObject({ ids: [], unknown: ['Adam', 'ada-2', 'ada_x', 'adá', '小明', '小助手2'] })
   })
 
   it('keeps the room words, whatever the bots are called', () => {
