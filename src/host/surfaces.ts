@@ -3,6 +3,7 @@ import { type ComponentChildren, h, render } from 'preact'
 import * as React from 'react'
 import { type Dispose, Lifetime } from '../core/lifetime'
 import { Boundary } from '../ui/boundary'
+import { ownKeys } from '../ui/own-keys'
 import { follow } from './atoms'
 import type { Host, PluginContext } from './sdk'
 import { addStyles } from './styles'
@@ -37,7 +38,7 @@ const PLACEMENTS = {
 export class Surfaces {
   private readonly lifetime = new Lifetime()
   private readonly tabs = new Map<string, { render(): unknown; close: Dispose }>()
-  private readonly mounted = new Set<HTMLElement>()
+  private readonly mounted = new Set<Dispose>()
   private readonly visibilities = new Map<string, ReadonlySignal<boolean>>()
 
   constructor(
@@ -48,12 +49,12 @@ export class Surfaces {
   }
 
   addPane({ id, title, side, view }: Pane): Dispose {
-    return this.context.register({ id, area: 'panes', title, data: PLACEMENTS[side], render: this.embed(view) })
+    return this.context.register({ id, area: 'panes', title, data: PLACEMENTS[side], render: this.embed(view, 'pane') })
   }
 
   /** A view in one of Desktop's small areas, such as `statusBar.right` or `composer.top`. */
   addInline(id: string, area: string, view: View): Dispose {
-    return this.context.register({ id, area, render: this.embed(view, 'mu-root') })
+    return this.context.register({ id, area, render: this.embed(view, 'inline') })
   }
 
   addCommand(id: string, label: string, run: () => void, keywords: string[] = []): Dispose {
@@ -81,7 +82,7 @@ export class Surfaces {
     if (!this.host.openWorkspace) throw new Error('This Hermes Desktop is too old to open this. Run hermes update.')
     if (this.lifetime.ended) return
     // A new render function would remount the tab.
-    const render = this.tabs.get(id)?.render ?? this.embed(view)
+    const render = this.tabs.get(id)?.render ?? this.embed(view, 'tab')
     const closed = (): void => {
       this.tabs.delete(id)
       if (!this.lifetime.ended) onClose?.()
@@ -99,7 +100,7 @@ export class Surfaces {
   dispose(): void {
     this.lifetime.dispose()
     for (const id of [...this.tabs.keys()]) this.closeTab(id)
-    for (const element of this.mounted) render(null, element)
+    for (const unmount of this.mounted) unmount()
   }
 
   private visibility(paneId: string): ReadonlySignal<boolean> {
@@ -109,20 +110,23 @@ export class Surfaces {
   }
 
   /** A Preact view inside one React element, which is all that Desktop sees of it. */
-  private embed(view: View, className = 'mu-root mu-surface'): () => unknown {
+  private embed(view: View, place: 'pane' | 'tab' | 'inline'): () => unknown {
     const Frame = (): unknown => {
       const ref = React.useRef<HTMLDivElement>(null)
       React.useLayoutEffect(() => {
         const element = ref.current
         if (!element || this.lifetime.ended) return undefined
-        this.mounted.add(element)
-        render(h(Boundary, { children: h(view, {}) }), element)
-        return () => {
-          this.mounted.delete(element)
+        const releaseKeys = ownKeys(element, place === 'tab')
+        const unmount = (): void => {
+          this.mounted.delete(unmount)
+          releaseKeys()
           render(null, element)
         }
+        this.mounted.add(unmount)
+        render(h(Boundary, { children: h(view, {}) }), element)
+        return unmount
       }, [])
-      return React.createElement('div', { ref, className })
+      return React.createElement('div', { ref, className: place === 'inline' ? 'mu-root' : 'mu-root mu-surface' })
     }
     return () => React.createElement(Frame as React.FC)
   }
