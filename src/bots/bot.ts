@@ -23,6 +23,8 @@ export interface Bot {
   handle?: string
   /** The machine's label, for a bot that is not on the primary connection. */
   machine?: string
+  /** Its index in the stored lineup, if it is in that. */
+  rank?: number
   look: Look
   group?: GroupRef
   /** Its Bot Chat, as last listed. */
@@ -31,11 +33,8 @@ export interface Bot {
   details: Profile
 }
 
-export interface Origin {
-  connectionId: string
-  machine?: string
-  handle?: string
-}
+/** What only the whole roster can say of a bot. */
+export type Origin = Pick<Bot, 'connectionId' | 'machine' | 'handle' | 'rank'>
 
 /** A profile's name holds no slash, so the last one splits the id. */
 export function botId(connectionId: string, profile: string): BotId {

@@ -40,5 +40,5 @@ async function moveAll(roster: Roster, { id }: Group, to: GroupRef | undefined):
       reason = messageOf(error)
     })
   await Promise.all(members.map(move))
-  if (reason) throw new Error(`Not saved for ${listOf(failed)}: ${reason}`)
+  if (failed.length) throw new Error(`Not saved for ${listOf(failed)}: ${reason}`)
 }

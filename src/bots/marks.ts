@@ -1,8 +1,8 @@
-import { computed, effect, untracked } from '@preact/signals'
+import { computed, effect, signal, untracked } from '@preact/signals'
 import * as v from 'valibot'
 import { hashOf } from '../avatars/look'
 import { sameData } from '../core/data'
-import { logFailure } from '../core/errors'
+import { messageOf } from '../core/errors'
 import { clip, oneLine } from '../core/text'
 import type { ChatSummary } from '../gateway/profile'
 import type { Services } from '../host/services'
@@ -42,6 +42,8 @@ const lastWords = (text: string): number => hashOf(oneLine(text.slice(0, 800)).s
 
 /** What the user has yet to see in each Bot Chat, and whether its last turn failed. */
 export class Marks {
+  /** Why the last change could not be stored. */
+  readonly problem = signal<string | undefined>(undefined)
   private readonly stored
   private readonly viewed
   /** Each listing is weighed once, so that a window with an old one cannot undo what another has stored. */
@@ -81,7 +83,7 @@ export class Marks {
   /** A new bot of the same name starts clean. */
   forget(id: BotId): void {
     this.weighed.delete(id)
-    this.stored.update(({ [id]: _, ...others }) => others).catch(logFailure('Could not store what has been read'))
+    this.store(({ [id]: _, ...others }) => others)
   }
 
   private hear({ bot, text, mine, failure }: Heard): void {
@@ -121,6 +123,13 @@ export class Marks {
         marks[id] = { ...next(marks[id] ?? FIRST_SIGHT), since: marks[id]?.since ?? now }
       return marks
     }
-    this.stored.update(apply).catch(logFailure('Could not store what has been read'))
+    this.store(apply)
+  }
+
+  private store(change: (marks: Record<BotId, Mark>) => Record<BotId, Mark>): void {
+    void this.stored
+      .update(change)
+      .then(() => undefined, messageOf)
+      .then((problem) => (this.problem.value = problem))
   }
 }

@@ -37,6 +37,8 @@ const OwnMeta = v.object({
   group: field(v.object({ id: v.string(), name: v.string() })),
   /** Its place when the roster is ordered by hand. Places sort as text. */
   order: field(v.string()),
+  /** On `default`: the handles that were on top, by recent activity, when the user first moved a bot. */
+  lineup: field(v.array(v.string())),
   /** The slug of the pet beside its face. */
   pet: field(v.string()),
   /** When Muster last changed its picture. The gateway gives a picture no revision. */

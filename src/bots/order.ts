@@ -1,13 +1,17 @@
 import type { Bot } from './bot'
+import { handleOf } from './mention-names'
 import type { Roster } from './roster'
 
 /** The digits of a place are the printable ASCII characters. None ends in the lowest, so there is always room before. */
 const LOWEST = 33
 const BEYOND = 127
+/** Every roster read carries the lineup. */
+const MAX_LINEUP = 200
 
-/** Until it is moved, a bot's place follows from its name. So one move writes one profile, however many there are. */
-function placeOf({ meta, profile, connectionId }: Bot): string {
-  return meta.own.order ?? `${profile === 'default' ? '1' : `2${profile}`}#${connectionId}`
+/** Until it is moved, a bot's place follows from the lineup, or else its name. So a move writes only the bot moved. */
+function placeOf({ meta, rank, profile, connectionId }: Bot): string {
+  const byName = profile === 'default' ? '1' : `2${profile}`
+  return meta.own.order ?? `${rank === undefined ? byName : `0${1000 + rank}`}#${connectionId}`
 }
 
 /** A place that sorts after `low` and before `high`. */
@@ -22,24 +26,30 @@ export function placeBetween(low = '', high = ''): string {
   }
 }
 
-const wroteAt = ({ chat }: Bot): number => (chat?.preview ? chat.at : 0)
+export const wroteAt = ({ chat }: Bot): number => (chat?.preview ? chat.at : 0)
 
 /** Pinned bots come first in either order. */
-export function inOrder(bots: readonly Bot[], byHand: boolean): Bot[] {
+export function inOrder(bots: readonly Bot[], byHand: boolean, timeOf = wroteAt): Bot[] {
   return bots
     .map((bot) => ({
       bot,
       pin: Number(bot.meta.shared.pinned ?? 0),
-      at: byHand ? 0 : wroteAt(bot),
+      at: byHand ? 0 : timeOf(bot),
       place: placeOf(bot),
     }))
     .sort((a, b) => b.pin - a.pin || b.at - a.at || Number(a.place > b.place) - Number(a.place < b.place))
     .map(({ bot }) => bot)
 }
 
+/** Makes the order by hand start from `shown`, the order by recent activity, in one write. */
+export async function keepLineup(roster: Roster, connectionId: string, shown: readonly Bot[]): Promise<void> {
+  const lineup = shown.filter(wroteAt).slice(0, MAX_LINEUP).map(handleOf)
+  if (lineup.length) await roster.updateMeta({ connectionId, profile: 'default' }, () => ({ own: { lineup } }))
+}
+
 /** Puts a bot next to another, which means into its group, and among the pinned if that one is. */
 export function moveBeside(roster: Roster, bot: Bot, target: Bot, after: boolean): Promise<void> {
-  const own = placeOf(target)
+  const own = placeOf(roster.byId.peek().get(target.id) ?? target)
   const places = roster.bots.peek().map(placeOf).sort()
   const [low, high] = after ? [own, places.find((it) => it > own)] : [places.findLast((it) => it < own), own]
   const pinned = Boolean(target.meta.shared.pinned)

@@ -13,6 +13,8 @@ const MARKS = new RegExp(
   'g',
 )
 const FROM_BOT = /^Message from 🤖 ?(.*?) ?\(@([^)]+)\): ?/u
+/** The note that Hermes hides at the end of a message, or as much of its heading as the preview has. */
+const ATTACHED = / --- Att(?:ached Context ---.*|[\w -]{0,17}(?:\.{3}|…)?)$/
 const LONGEST = 300
 
 function withoutMarks(text: string): string {
@@ -25,7 +27,7 @@ function withoutMarks(text: string): string {
 
 /** The start of a message as plain text. One that a teammate sent reads "Ada: …". */
 export function plainPreview(message: string, titleOf?: (handle: string) => string | undefined): string {
-  const text = oneLine(message.slice(0, LONGEST))
+  const text = oneLine(message.slice(0, LONGEST)).replace(ATTACHED, '')
   const [prefix = '', name, handle] = FROM_BOT.exec(text) ?? []
   const body = oneLine(withoutMarks(text.slice(prefix.length)))
   return handle ? `${titleOf?.(handle) ?? (name || handle)}: ${body}` : body

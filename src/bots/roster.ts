@@ -113,25 +113,33 @@ export class Roster {
     }))
     const reserved = new Set(lists.flatMap(({ profiles }) => profiles.map(({ name }) => handleOf({ profile: name }))))
     const taken = new Set<string>()
+    const ranks = ranksIn(lists.flatMap(({ profiles }) => profiles.filter(({ name }) => name === 'default')))
     return lists.flatMap(({ connection, profiles }, index) =>
       profiles.map((profile) => {
         const { label } = connection.transport
         const clashes = taken.has(handleOf({ profile: profile.name }))
         const handle = clashes ? distinctHandle(profile.name, label, reserved) : undefined
         if (handle) reserved.add(handle)
-        taken.add(handleOf({ profile: profile.name, handle }))
-        return this.botFor(profile, { connectionId: connection.id, machine: index > 0 ? label : undefined, handle })
+        const called = handleOf({ profile: profile.name, handle })
+        taken.add(called)
+        const machine = index > 0 ? label : undefined
+        return this.botFor(profile, { connectionId: connection.id, machine, handle, rank: ranks.get(called) })
       }),
     )
   }
 
   private botFor(profile: Profile, origin: Origin): Bot {
     const known = this.built.get(profile)
-    const bot =
-      known && known.handle === origin.handle && known.machine === origin.machine ? known : toBot(profile, origin)
+    const isSame = known?.handle === origin.handle && known?.machine === origin.machine && known?.rank === origin.rank
+    const bot = known && isSame ? known : toBot(profile, origin)
     this.built.set(profile, bot)
     return bot
   }
+}
+
+function ranksIn(profiles: Profile[]): Map<string, number> {
+  const lineup = profiles.map(({ meta }) => readMeta(meta).own.lineup).find(Boolean)
+  return new Map(lineup?.map((handle, rank) => [handle, rank]))
 }
 
 function groupsOf(bots: readonly Bot[]): Group[] {

@@ -1,6 +1,6 @@
 // @vitest-environment happy-dom
 import { fireEvent, screen } from '@testing-library/preact'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { done, KIND_NAMES, launch, machine, until, wait } from '../harness/muster'
 
 const listed = () =>
@@ -110,6 +110,22 @@ describe.each(KIND_NAMES.filter((kind) => kind !== 'older'))('arranging bots on 
     await lists('bob', 'default', 'cy', 'ada')
   })
 
+  it('leaves the others where they were at the first move, on every computer', async () => {
+    const hermes = machine({ kind, profiles: ['ada', 'bob', 'cy', 'dee'] })
+    for (const name of ['ada', 'cy', 'dee']) {
+      hermes.addSession(name, { title: 'Bot Chat', messages: ['q', 'a'] })
+      await wait(5000)
+    }
+    const muster = await pane({ kind, hermes })
+    await lists('dee', 'cy', 'ada', 'default', 'bob')
+    await choose(row('ada'), 'Move up')
+    await lists('dee', 'ada', 'cy', 'default', 'bob')
+    expect(hermes.rpcsOf('profiles.configure').map(({ params }) => params.name)).toEqual(['default', 'ada'])
+    muster.close()
+    await pane({ kind, hermes })
+    await lists('dee', 'ada', 'cy', 'default', 'bob')
+  })
+
   it('pins and hides where Bot Mode does, keeping what else it has stored', async () => {
     const profiles = { ada: {}, bob: { ui_meta: { 'hermes-bots': { future: 1 } } } }
     const { hermes } = await pane({ kind, profiles })
@@ -216,4 +232,89 @@ it('asks nothing while the pane is behind another', async () => {
   const before = hermes.rpcsOf('profiles.list').length
   await wait(120_000)
   expect(hermes.rpcsOf('profiles.list')).toHaveLength(before)
+})
+
+it('moves nothing under a pointer that is about to click', async () => {
+  const muster = await pane({})
+  const { activity, chats } = muster.app.bots
+  const chat = await done(chats.find(muster.bot('cy')))
+  fireEvent.pointerMove(row('ada'))
+  activity.said('local/cy', chat.id, 'News')
+  await wait(1000)
+  expect(row('cy').textContent).toContain('News')
+  expect([listed()[0], screen.queryByText('Active now')]).toEqual(['default', null])
+  await wait(500)
+  expect(listed()[0]).toBe('cy')
+  screen.getByText('Active now')
+})
+
+it('says when storage is full, and keeps listing and opening bots', async () => {
+  const muster = await pane({})
+  muster.computer.storageFault = new DOMException('', 'QuotaExceededError')
+  await choose(row('ada'), 'Mark as unread')
+  await until(() => screen.getByText(/Unread marks .* may be out of date: .+/))
+  fireEvent.click(row('bob'))
+  await until(() => muster.desktop.chat.view.get().profile === 'bob')
+  muster.computer.storageFault = undefined
+  await choose(row('ada'), 'Mark as unread')
+  await until(() => screen.queryByText(/may be out of date/) === null && row('ada').dataset.unread === 'true')
+})
+
+it('names a corrupt record, and lists the bots from Hermes all the same', async () => {
+  const muster = await pane({})
+  const corrupt = (db) =>
+    Promise.all(
+      [
+        ['read marks', ''],
+        ['pane setting', ''],
+        ['roster', 'local'],
+      ].map((key) => db.put('records', { format: 1, value: 7 }, key)),
+    )
+  await done(muster.app.services.database.use(corrupt))
+  await reload(muster)
+  await until(() => screen.getByText(/may be out of date: .*read marks/))
+  await lists('default', 'ada', 'bob', 'cy')
+})
+
+it('names a malformed list, and keeps the last good one', async () => {
+  const { hermes } = await pane({})
+  hermes.methods['profiles.list'] = () => ({ profiles: 'many' })
+  await choose(undefined, 'Refresh')
+  await until(() => screen.getByText(/Could not list the bots on/))
+  await lists('default', 'ada', 'bob', 'cy')
+})
+
+it('loses only the section or the row that throws', async () => {
+  const muster = await pane({})
+  vi.spyOn(console, 'error').mockImplementation(() => {})
+  const fail = (what) => {
+    throw new Error(what)
+  }
+  muster.app.bots.extend({ Section: () => fail('section'), BotMark: ({ bot }) => bot.profile === 'bob' && fail('row') })
+  for (const what of ['section', 'row']) await until(() => screen.getByText(`Muster could not show this: ${what}`))
+  expect(row('ada').textContent).toContain('Ada')
+})
+
+it('lists each bot once, with the same title, after 20 refreshes and a change of gateway', async () => {
+  const lab = machine({ profiles: { ada: { ui_meta: { 'hermes-bots': { title: 'Other Ada' } } } } })
+  const muster = await pane({ connections: [{ id: 'lab', label: 'Lab', kind: 'remote', hermes: lab }] })
+  await until(() => row('lab/ada'))
+  await done(muster.desktop.switchTo('ada', 'lab'))
+  for (let count = 0; count < 20; count++) await done(muster.app.bots.roster.refresh())
+  expect(listed().sort()).toEqual(['ada', 'bob', 'cy', 'default', 'lab/ada', 'lab/default'])
+  expect([muster.bot('ada').title, muster.bot('lab/ada').title]).toEqual(['Ada', 'Other Ada'])
+})
+
+it('keeps Desktop’s typing keys from a focused button, and only while it has the focus', async () => {
+  await pane({})
+  const marks = () => document.querySelectorAll('[data-overlay-surface]').length
+  row('ada').focus()
+  expect(marks()).toBe(1)
+  screen.getByLabelText('Search bots and rooms').focus()
+  expect(marks()).toBe(0)
+  row('ada').focus()
+  type('Search bots and rooms', 'bob')
+  await lists('bob')
+  row('bob').blur()
+  expect(marks()).toBe(0)
 })

@@ -19,3 +19,8 @@ it.each(['2 * 3 * 4 = 2**3 * 3', 'snake_case_name and _private', 'C# fixes #12',
   'leaves %j as it is',
   (text) => expect(plainPreview(text)).toBe(text),
 )
+
+it.each(['@bob look --- Attached Context --- [hand-off', '@bob look --- Attached Co...'])(
+  'leaves the note out of %j',
+  (text) => expect(plainPreview(text)).toBe('@bob look'),
+)

@@ -22,6 +22,10 @@ it.each([
   expect(unstamp(format, { format: 1, value })).toEqual(value)
 })
 
+it('opens version 1 of the lineup', () => {
+  expect(readMeta({ muster: { format: 1, lineup: ['cy', 'hermes-lab'] } }).own.lineup).toEqual(['cy', 'hermes-lab'])
+})
+
 it("opens version 1 of a bot's group and place", () => {
   expect(readMeta(meta).own).toMatchObject({ group: { id: 'k3j9', name: 'Crew' }, order: '2P' })
 })

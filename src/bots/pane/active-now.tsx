@@ -7,7 +7,7 @@ const CHIPS = 8
 /** In the roster's own order, so that a chip stays where it is while others come and go. */
 export function ActiveNow({ pane }: { pane: PaneModel }) {
   const { bots } = pane
-  const active = bots.activity.active.value
+  const active = pane.active.value
   const shown = bots.roster.bots.value.filter((bot) => active.has(bot.id) && !bot.meta.shared.hidden)
   if (shown.length === 0) return null
   return (

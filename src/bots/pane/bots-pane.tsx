@@ -1,6 +1,7 @@
 import { useComputed } from '@preact/signals'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import { plural } from '../../core/text'
+import { Boundary } from '../../ui/boundary'
 import { Button, IconButton } from '../../ui/button'
 import { TextInput } from '../../ui/field'
 import { isComposing } from '../../ui/keys'
@@ -38,7 +39,7 @@ export function BotsPane({ pane }: { pane: PaneModel }) {
     event.stopPropagation()
   }
   return (
-    <>
+    <div class="mu-pane" onPointerMove={pane.aim.moved} onDragOverCapture={pane.aim.moved}>
       <div class="mu-pane-head mu-row">
         <TextInput
           aria-label={SEARCH}
@@ -66,11 +67,18 @@ export function BotsPane({ pane }: { pane: PaneModel }) {
       )}
       <div ref={body} class="mu-pane-body" onScroll={() => (scrolled.current = true)}>
         {(!filter || filter === pane.filters.rooms) &&
-          bots.extensions.value.map(({ Section }) => Section && <Section key={Section} search={search} />)}
+          bots.extensions.value.map(
+            ({ Section }) =>
+              Section && (
+                <Boundary key={Section}>
+                  <Section search={search} />
+                </Boundary>
+              ),
+          )}
         <RosterList pane={pane} />
         <ListEnd pane={pane} />
       </div>
-    </>
+    </div>
   )
 }
 

@@ -4,9 +4,10 @@ import type { PaneModel } from './pane-model'
 
 /** They stay above the list, so that a failure is seen wherever that is scrolled to. */
 export function Notices({ pane }: { pane: PaneModel }) {
-  const { roster, chats, services } = pane.bots
+  const { roster, chats, marks, services } = pane.bots
   const { desktop } = services
   const problem = desktop.registry.problem.value
+  const unstored = marks.problem.value ?? pane.choices.problem.value
   return (
     <div class="mu-pane-notices">
       {[...chats.openings.value].map(([id, opening]) => {
@@ -24,6 +25,7 @@ export function Notices({ pane }: { pane: PaneModel }) {
           {problem}
         </Notice>
       )}
+      {unstored && <Notice tone="warning">Unread marks and folded groups may be out of date: {unstored}</Notice>}
       {roster.machines.value.map((machine) => (
         <MachineNotice key={machine} machine={machine} />
       ))}

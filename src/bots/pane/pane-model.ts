@@ -1,4 +1,4 @@
-import { computed, signal } from '@preact/signals'
+import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import * as v from 'valibot'
 import { KeyedQueue } from '../../core/queue'
 import { fold } from '../../core/text'
@@ -8,9 +8,10 @@ import type { Bot, BotId, GroupRef } from '../bot'
 import type { Bots } from '../bots'
 import { moveToGroup } from '../groups'
 import { handleOf } from '../mention-names'
-import { inOrder, moveBeside } from '../order'
+import { inOrder, keepLineup, moveBeside, wroteAt } from '../order'
 import type { Group } from '../roster'
 import { troubleOf } from '../trouble'
+import { Aim } from './aim'
 
 const Choices = v.object({
   /** Until the user chooses, the order is by hand once any bot has been moved, on any computer. */
@@ -56,10 +57,15 @@ export class PaneModel {
   readonly choices: StoredValue<Choices>
   /** Whether the stored choices have been read. */
   readonly loaded = signal(false)
-  readonly byHand = computed(
-    () => this.choices.value.value.byHand ?? this.bots.roster.bots.value.some((bot) => bot.meta.own.order),
+  readonly aim: Aim
+  /** Who has a chip above the list. */
+  readonly active: ReadonlySignal<ReadonlySet<BotId>>
+  private readonly times: ReadonlySignal<Map<BotId, number>>
+  private readonly anyMoved = computed(() => this.bots.roster.bots.value.some((bot) => bot.meta.own.order))
+  readonly byHand = computed(() => this.choices.value.value.byHand ?? this.anyMoved.value)
+  private readonly ordered = computed(() =>
+    inOrder(this.bots.roster.bots.value, this.byHand.value, ({ id }) => this.times.value.get(id) ?? 0),
   )
-  readonly ordered = computed(() => inOrder(this.bots.roster.bots.value, this.byHand.value))
   /** Ungrouped bots, then each group. A search or a filter also finds what is hidden or folded away. */
   readonly items = computed(() => {
     const words = this.search.value.split(' ')
@@ -80,6 +86,9 @@ export class PaneModel {
   private readonly moves = new KeyedQueue()
 
   constructor(readonly bots: Bots) {
+    this.aim = new Aim(bots.services.clock)
+    this.active = this.aim.steady(bots.activity.active)
+    this.times = this.aim.steady(computed(() => new Map(bots.roster.bots.value.map((bot) => [bot.id, wroteAt(bot)]))))
     this.choices = new StoredValue(bots.services, PANE_FORMAT, { folded: [] })
     void this.choices.loaded.then(() => {
       this.loaded.value = true
@@ -97,6 +106,8 @@ export class PaneModel {
   }
 
   setFolded({ id }: GroupRef, on: boolean): void {
+    // A search shows every group open, so the change would come as a surprise afterwards.
+    if (this.narrowed.peek()) return
     void this.choose(({ folded }) => ({ folded: [...folded.filter((other) => other !== id), ...(on ? [id] : [])] }))
   }
 
@@ -126,6 +137,7 @@ export class PaneModel {
 
   private async place(bot: Bot, target: Bot, after: boolean): Promise<void> {
     const wasByHand = this.byHand.peek()
+    if (!wasByHand && !this.anyMoved.peek()) await keepLineup(this.bots.roster, bot.connectionId, this.ordered.peek())
     await moveBeside(this.bots.roster, bot, target, after)
     if (wasByHand) return
     await this.choose(() => ({ byHand: true }))

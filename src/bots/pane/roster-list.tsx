@@ -1,5 +1,6 @@
 import { useComputed, useSignal } from '@preact/signals'
 import { useLayoutEffect, useRef } from 'preact/hooks'
+import { Boundary } from '../../ui/boundary'
 import { BotRow, GroupRow } from './bot-row'
 import type { Item, PaneModel } from './pane-model'
 
@@ -110,11 +111,13 @@ export function RosterList({ pane }: { pane: PaneModel }) {
                 onDrop={(event) => onDrag(event, item)}
                 onDragEnd={() => (landing.value = undefined)}
               >
-                {bot ? (
-                  <BotRow pane={pane} bot={bot} tabIndex={tabIndex} />
-                ) : (
-                  <GroupRow pane={pane} group={group} tabIndex={tabIndex} />
-                )}
+                <Boundary>
+                  {bot ? (
+                    <BotRow pane={pane} bot={bot} tabIndex={tabIndex} />
+                  ) : (
+                    <GroupRow pane={pane} group={group} tabIndex={tabIndex} />
+                  )}
+                </Boundary>
               </li>
             )
           })}
