@@ -1,10 +1,9 @@
 import * as v from 'valibot'
-import { type Dispose, Lifetime } from '../core/lifetime'
+import type { Lifetime } from '../core/lifetime'
 import type { Connection } from './connection'
 import { call } from './rpc'
 import type { ChatMessage } from './snapshot'
 import { readTranscript } from './stored-conversations'
-import type { Transport } from './transport'
 
 /** Starts the bot's own backend and loads the chat there, so that a turn can begin at once. */
 export async function loadAhead(connection: Connection, profile: string, id: string, until: Lifetime): Promise<void> {
@@ -24,20 +23,6 @@ export async function steer(connection: Connection, profile: string, live: strin
   const params = { session_id: live, profile, text }
   const { status } = await call(socket, 'session.steer', params, v.object({ status: v.string() }))
   if (status === 'rejected') throw new Error('The turn could not be steered.')
-}
-
-/** Calls `listener` when the chat's next turn first reaches for a tool, if it does. */
-export function onFirstTool(transport: Transport, live: () => string | undefined, listener: () => void): Dispose {
-  const listening = new Lifetime()
-  listening.add(
-    transport.onEvent(({ type, session_id }) => {
-      const tool = type === 'tool.generating' || type === 'tool.start'
-      if (!session_id || session_id !== live() || !(tool || type === 'message.complete')) return
-      listening.dispose()
-      if (tool) listener()
-    }),
-  )
-  return listening.dispose
 }
 
 /** A shared gateway takes a picture only as bytes: gateway/session_images.py. */

@@ -1,30 +1,26 @@
 import { useSignal } from '@preact/signals'
-import { useEffect } from 'preact/hooks'
 import type { Bot, BotId } from '../bots/bot'
 import { BotFace } from '../bots/bot-face'
 import { handleOf } from '../bots/mention-names'
-import { useAction } from '../ui/action'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
-import { Markdown } from '../ui/markdown'
+import { useLoaded } from '../ui/loaded'
 import { Notice, Placeholder } from '../ui/notice'
 import { Age } from '../ui/time'
 import { MAX_CHATS, readExchanges } from './exchanges'
+import { FoldedText } from './folded-text'
 import type { Handoffs } from './handoffs'
 import './agents-talking.css'
 
 const PAGE = 25
+const FOLD_ABOVE = 400
 
 export function AgentsTalking({ handoffs, bot, close }: { handoffs: Handoffs; bot: Bot; close(): void }) {
   const { bots } = handoffs
-  const found = useSignal<Awaited<ReturnType<typeof readExchanges>> | undefined>(undefined)
   const count = useSignal(PAGE)
-  const reading = useAction(async () => {
-    found.value = await readExchanges(handoffs, bot)
-  })
-  useEffect(reading.run, [])
+  const found = useLoaded(() => readExchanges(handoffs, bot))
   const { exchanges = [], problems = [], cut } = found.value ?? {}
-  const retry = { label: 'Retry', run: reading.run }
+  const retry = { label: 'Retry', run: () => void found.reload() }
   const open = (id: BotId) => {
     const target = bots.roster.byId.peek().get(id)
     close()
@@ -33,7 +29,7 @@ export function AgentsTalking({ handoffs, bot, close }: { handoffs: Handoffs; bo
   const onLink = bots.services.desktop.openLink
   return (
     <Dialog title={`Agents talking: ${bot.title}`} onClose={close} wide>
-      {[reading.error, ...problems].map(
+      {[found.error, ...problems].map(
         (problem) =>
           problem && (
             <Notice key={problem} tone="error" action={retry}>
@@ -41,7 +37,7 @@ export function AgentsTalking({ handoffs, bot, close }: { handoffs: Handoffs; bo
             </Notice>
           ),
       )}
-      {!found.value && !reading.error && <Placeholder icon="loading" title="Reading the chats…" />}
+      {!found.value && !found.error && <Placeholder icon="loading" title="Reading the chats…" />}
       {found.value && exchanges.length + problems.length === 0 && (
         <Placeholder icon="comment-discussion" title="No messages between bots yet">
           {`Write @${handleOf(bot)} in another bot's chat to hand work over.`}
@@ -59,12 +55,12 @@ export function AgentsTalking({ handoffs, bot, close }: { handoffs: Handoffs; bo
                 Open chat
               </Button>
             </div>
-            <Markdown text={text} onLink={onLink} />
+            <FoldedText text={text} foldAbove={FOLD_ABOVE} onLink={onLink} />
             <div class="mu-row">
               <BotFace key={target} bots={bots} id={target} size={20} still />
               <span class="mu-muted">{`${title} ${answer ? 'answered' : 'has not answered'}`}</span>
             </div>
-            {answer && <Markdown text={answer} onLink={onLink} />}
+            {answer && <FoldedText text={answer} foldAbove={FOLD_ABOVE} onLink={onLink} />}
           </article>
         )
       })}

@@ -1,15 +1,14 @@
 import type { ReadonlySignal } from '@preact/signals'
 import { splitBotId } from '../bots/bot'
 import { BotFace } from '../bots/bot-face'
-import { plainPreview } from '../bots/preview'
 import { clip, listOf, oneLine } from '../core/text'
 import type { TurnProgress } from '../gateway/turn/types'
 import { RequestCard } from '../inbox/request-card'
 import { useAction } from '../ui/action'
 import { Badge } from '../ui/badge'
 import { Button, IconButton } from '../ui/button'
-import { Markdown } from '../ui/markdown'
 import { Notice } from '../ui/notice'
+import { FoldedText, withoutMarks } from './folded-text'
 import { type Handoff, isUnderWay } from './handoff'
 import type { Handoffs } from './handoffs'
 import './cards.css'
@@ -37,18 +36,19 @@ export function Cards({ handoffs, mentioning }: { handoffs: Handoffs; mentioning
   const shown = handoffs.all.value.filter(
     ({ sender, chat, dismissed }) => !dismissed && sender === activity.inFront.value && chat === stored,
   )
+  const unreadable = handoffs.stored.problem.value
   // Desktop gives what is sent during a turn to that turn, and shows it to no plugin.
   const unseen = mentioning.value && handoffs.busyInFront(stored)
-  if (shown.length === 0 && !unseen) return null
+  if (shown.length === 0 && !unseen && !unreadable) return null
   return (
     <ul class="mu-handoffs" aria-label="Hand-offs">
       {shown.map((handoff) => (
         <Card key={handoff.id} handoffs={handoffs} handoff={handoff} />
       ))}
-      {unseen && (
+      {(unreadable || unseen) && (
         <li>
-          <Notice tone="info">
-            Enter only steers this turn. To hand this over, queue it with Ctrl+Enter or ⌘Enter.
+          <Notice tone={unreadable ? 'error' : 'info'}>
+            {unreadable ?? 'Enter only steers this turn. To hand this over, queue it with Ctrl+Enter or ⌘Enter.'}
           </Notice>
         </li>
       )}
@@ -68,7 +68,8 @@ function Card({ handoffs, handoff }: { handoffs: Handoffs; handoff: Handoff }) {
   const waiting = underWay && stage === 'reporting' && !ticket && !handoff.envelope
   const steerable = waiting && handoffs.busyInFront(handoff.chat)
   const tool = progress?.tool && `${progress.tool.tool} ${progress.tool.detail}`
-  const detail = steerable ? `Waits for ${asker} to finish` : tool || progress?.text.slice(-200) || handoff.text
+  const saying = progress && withoutMarks(progress.text.trimEnd().split('\n').at(-1) ?? '')
+  const detail = steerable ? `Waits for ${asker} to finish` : tool || saying || handoff.text
   const reason = problem?.reason || handoff.refusal
   const button = (name: string, act: () => Promise<unknown>) => (
     <Button kind="quiet" aria-label={`${name}: ${title}`} onClick={() => action.run(act)}>
@@ -110,12 +111,7 @@ function Card({ handoffs, handoff }: { handoffs: Handoffs; handoff: Handoff }) {
           answer={(to) => turns.answer(ref, request.id, to)}
         />
       ))}
-      {reply !== undefined && (
-        <details>
-          <summary class="mu-clip">{plainPreview(reply)}</summary>
-          <Markdown text={reply} onLink={bots.services.desktop.openLink} />
-        </details>
-      )}
+      {reply && <FoldedText text={reply} foldAbove={0} onLink={bots.services.desktop.openLink} />}
       {reason && (
         <Notice tone="error">{reply === undefined ? reason : `${asker} could not report it. ${reason}`}</Notice>
       )}

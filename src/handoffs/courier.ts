@@ -74,10 +74,10 @@ export function startCourier(handoffs: Handoffs, inbox: Inbox): void {
   }
 
   async function contextFor(handoff: Handoff): Promise<string> {
-    const { chat, context, envelope, sender, text } = handoff
+    const { id, chat, context, envelope, sender } = handoff
     if (context !== undefined || envelope || !chat) return context ?? ''
     const bot = await botOf(sender)
-    const read = contextOf(await messagesIn(roster.connectionOf(bot), bot.profile, chat), text, bot)
+    const read = contextOf(await messagesIn(roster.connectionOf(bot), bot.profile, chat), id, bot)
     await amend(handoff, { context: read })
     return read
   }

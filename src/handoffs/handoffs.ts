@@ -23,7 +23,7 @@ export class Handoffs {
     const { services } = bots
     this.stored = new StoredValue(services, HANDOFFS_FORMAT, [])
     this.all = this.stored.value
-    this.turns = new LiveTurns('hand-offs', services.windows, services.lifetime)
+    this.turns = new LiveTurns('hand-offs', services, services.lifetime)
   }
 
   /** Gives their ids. Desktop may refuse a message after Muster has seen it, so one sent again is not asked again. */

@@ -1,6 +1,6 @@
 import { splitBotId } from '../bots/bot'
-import { plainPreview } from '../bots/preview'
 import type { Happening, InboxItem } from '../inbox/inbox'
+import { withoutMarks } from './folded-text'
 import type { Handoff } from './handoff'
 import type { Handoffs } from './handoffs'
 
@@ -15,7 +15,7 @@ export function happeningOf(handoffs: Handoffs, handoff: Handoff, at: number): H
     kind: 'handoff',
     bot: target,
     place: placeOf(handoffs, handoff),
-    text: plainPreview(reply),
+    text: withoutMarks(reply),
     at,
     link,
   }
@@ -44,7 +44,7 @@ export function inboxItems(handoffs: Handoffs): InboxItem[] {
       ...item,
       id: `${ref} ${request.id}`,
       kind: 'request',
-      text: plainPreview(handoff.text),
+      text: withoutMarks(handoff.text),
       request: { request, answer: (answer) => handoffs.turns.answer(ref, request.id, answer) },
     }))
   })

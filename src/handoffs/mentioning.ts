@@ -1,15 +1,15 @@
 import { effect, type ReadonlySignal, signal } from '@preact/signals'
-import { type Bot, type BotId, splitBotId } from '../bots/bot'
+import type { Bot, BotId } from '../bots/bot'
 import { handleOf } from '../bots/mention-names'
 import { completeMention, findMentions } from '../bots/mentions'
 import { logFailure } from '../core/errors'
 import { Lifetime } from '../core/lifetime'
-import { loadAhead, onFirstTool, steer, takesPicturesByPath } from '../gateway/open-chat'
-import type { Draft, Suggestion } from '../host/composer'
+import { loadAhead, takesPicturesByPath } from '../gateway/open-chat'
+import type { Claim, Draft, Suggestion } from '../host/composer'
 import { packed } from './attachments'
 import { NEW_CHAT_MS } from './courier'
 import type { Handoffs } from './handoffs'
-import { alreadySentText } from './message'
+import { deliveredNote } from './message'
 
 /** Each starts a backend of about 130 MB. */
 const MAX_TARGETS = 8
@@ -23,13 +23,10 @@ export function watchMentions(handoffs: Handoffs): ReadonlySignal<boolean> {
   const { composer, front, botModeOn } = desktop
   const typed = signal(false)
   const warm = new Set<BotId>()
-  /** Follows the latest message through its turn. */
-  let following = new Lifetime()
 
   composer.claimMentions(claim)
   composer.suggest(suggest)
   lifetime.add(
-    () => following.dispose(),
     composer.onTyped((text) => {
       const { targets } = mentionedIn(text.slice(0, WARM.readLength))
       typed.value = targets.length > 0
@@ -52,7 +49,7 @@ export function watchMentions(handoffs: Handoffs): ReadonlySignal<boolean> {
     return { targets: others.flatMap((id) => roster.byId.peek().get(id) ?? []), ambiguous }
   }
 
-  function claim(draft: Draft): (() => Promise<boolean>) | undefined {
+  function claim(draft: Draft): Claim | undefined {
     const { targets, ambiguous } = mentionedIn(draft.text)
     if (targets.length + ambiguous.length === 0) return undefined
     if (desktop.lacksRooms) {
@@ -63,16 +60,16 @@ export function watchMentions(handoffs: Handoffs): ReadonlySignal<boolean> {
       try {
         if (ambiguous[0]) throw new Error(`Several bots are called ${ambiguous[0].name}. Choose one from the @ list.`)
         if (targets.length > MAX_TARGETS) throw new Error(`A message can go to ${MAX_TARGETS} bots at most.`)
-        await send(draft, targets)
-        return true
+        for (const bot of targets) warmUp(bot)
+        return deliveredNote(await send(draft, targets), targets)
       } catch (error) {
         desktop.reportFailure('Your message was not sent')(error)
-        return false
+        return undefined
       }
     }
   }
 
-  async function send({ text, attachments = [] }: Draft, targets: Bot[]): Promise<void> {
+  async function send({ text, attachments = [] }: Draft, targets: Bot[]): Promise<string[]> {
     const { connectionId, stored: chat } = front.chat.peek()
     const sender = activity.inFront.peek()
     const isHere = (id: string): boolean =>
@@ -84,39 +81,24 @@ export function watchMentions(handoffs: Handoffs): ReadonlySignal<boolean> {
       const pictures = here && takesPicturesByPath(connections.get(bot.connectionId))
       return { sender, chat, target: bot.id, text, ...packed(attached, { near, files: here && near, pictures }) }
     })
-    follow(await handoffs.add(requests), sender, targets)
+    const ids = await handoffs.add(requests)
+    if (!chat) findNewChat(ids, sender)
+    return ids
   }
 
-  /** Learns the id of a chat that is only now being made, and keeps its bot from delivering the message too. */
-  function follow(ids: string[], sender: BotId, targets: Bot[]): void {
-    const { connectionId, profile } = splitBotId(sender)
-    const connection = connections.get(connectionId)
-    const opened = front.chat.peek().stored
-    let live: string | undefined
+  /** Learns the id of the chat that Desktop is only now making for the message. */
+  function findNewChat(ids: string[], sender: BotId): void {
     const seen = new Map<string, string>()
-    const finding = new Lifetime()
-    following.dispose()
-    following = new Lifetime()
-    following.add(
-      finding.dispose,
-      onFirstTool(
-        connection.transport,
-        () => live,
-        () =>
-          steer(connection, profile, live ?? '', alreadySentText(targets)).catch(logFailure('Could not steer a turn')),
-      ),
-    )
+    const finding = lifetime.own(new Lifetime())
     const find = (): void => {
-      const shown = front.chat.value
-      const fits = activity.inFront.value === sender && (!opened || opened === shown.stored)
-      if (fits && shown.live && shown.stored) seen.set(shown.live, shown.stored)
+      const { live, stored } = front.chat.value
+      if (activity.inFront.value === sender && live && stored) seen.set(live, stored)
       const busy = front.busy.value
       // The chat that took the message is the one that gets busy. Any other, the user has merely opened.
       const found = [...seen].find(([id]) => busy[id])
       if (!found) return
-      live = found[0]
       finding.dispose()
-      for (const id of opened ? [] : ids) {
+      for (const id of ids) {
         handoffs.change(id, (old) => !old.chat && { chat: found[1] }).catch(logFailure('Could not store a hand-off'))
       }
     }

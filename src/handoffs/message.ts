@@ -3,10 +3,9 @@ import { handleOf } from '../bots/mention-names'
 import { clip, listOf, oneLine, plural } from '../core/text'
 import type { ChatMessage } from '../gateway/snapshot'
 import { inert } from '../gateway/turn/turn'
+import { HIDDEN_FROM_HERE } from '../host/composer'
 import type { Handoff } from './handoff'
 
-/** Hermes puts a prompt's attachments after this line, and Desktop shows only what comes before it. */
-const CONTEXT = '\n\n--- Attached Context ---\n'
 const CONTEXT_MESSAGES = 10
 const CONTEXT_LENGTH = 16_000
 /** Desktop draws a message from a teammate as a notice, if its heading has this form. Newer Hermes adds a machine. */
@@ -17,12 +16,26 @@ type Named = Pick<Bot, 'profile' | 'title' | 'handle'>
 const nameOf = (bot: Named): string => inert(clip(oneLine(bot.title.replace(/[:()]/g, ' ')), 60)) || handleOf(bot)
 const signed = (bot: Named): string => `🤖 ${nameOf(bot)} (@${handleOf(bot)}): `
 
-const shownPart = (text: string): string => text.split(CONTEXT.slice(1), 1).join().trim()
+const markOf = (id: string): string => `[hand-off ${id}]`
+const shownPart = (text: string): string => text.split(HIDDEN_FROM_HERE.slice(1), 1).join().trim()
 
-/** The end of the chat before `asked`, one JSON object a line, so that no text can pose as another speaker. */
-export function contextOf(messages: ChatMessage[], asked: string, sender: Named): string {
-  const last = messages.findLastIndex(({ role }) => role === 'user')
-  const before = messages[last]?.text.includes(asked.trim()) ? messages.slice(0, last) : messages
+/** A bot's words can neither attach a file nor open a hidden part, where they would pass for Muster's. */
+const botsWords = (text: string): string =>
+  inert(text).replace(/^-(?=-- (Attached Context|Context Warnings))/gm, '-\u2060')
+
+/** For the bot in front, which would otherwise deliver the message too. The ids mark the message's place in its chat. */
+export function deliveredNote(ids: string[], targets: Named[]): string {
+  const names = listOf(targets.map((bot) => `@${handleOf(bot)}`))
+  return (
+    `${ids.map(markOf).join('')} Desktop has already given this message to ${names}, and will bring the reply here. ` +
+    'Do not pass it on or wait for the reply. Do any part that is meant for you, or else just say that you have asked.'
+  )
+}
+
+/** The end of the chat before hand-off `id`, one JSON object a line, so that no text can pose as another speaker. */
+export function contextOf(messages: ChatMessage[], id: string, sender: Named): string {
+  const own = messages.findIndex(({ role, text }) => role === 'user' && text.includes(markOf(id)))
+  const before = own < 0 ? messages : messages.slice(0, own)
   const said = before.filter(({ role, text }) => text && (role === 'user' || role === 'assistant'))
   const lines: string[] = []
   let room = CONTEXT_LENGTH
@@ -39,8 +52,9 @@ export function contextOf(messages: ChatMessage[], asked: string, sender: Named)
 
 export function askText(handoff: Handoff, sender: Named): string {
   const { text, references, leftOut, context, envelope, ref } = handoff
-  const back = `[hand-off ${ref}] Answer here. Your answer is taken back to ${nameOf(sender)}, so send no message.`
-  if (envelope) return `${HEADING.test(text) ? '' : `Message from ${signed(sender)}`}${inert(text)}${CONTEXT}${back}`
+  const back = `${markOf(ref)} Answer here. Your answer is taken back to ${nameOf(sender)}, so send no message.`
+  if (envelope)
+    return `${HEADING.test(text) ? '' : `Message from ${signed(sender)}`}${botsWords(text)}${HIDDEN_FROM_HERE}${back}`
   // On another machine, a path in the user's words would name some other file.
   const near = splitBotId(handoff.sender).connectionId === splitBotId(handoff.target).connectionId
   const notes = [
@@ -49,21 +63,16 @@ export function askText(handoff: Handoff, sender: Named): string {
     context,
   ]
   const body = [near ? text : inert(text), ...references].join('\n')
-  return `Message from ${signed(sender)}${body}${CONTEXT}${notes.filter(Boolean).join('\n')}`
+  return `Message from ${signed(sender)}${body}${HIDDEN_FROM_HERE}${notes.filter(Boolean).join('\n')}`
 }
 
 /** Not headed as a message: Desktop would fold the report away, and the bot would answer its teammate. */
 export function reportText({ reply = '', text, ref }: Handoff, target: Named): string {
   const asked = inert(JSON.stringify(clip(oneLine(text), 200)))
   return (
-    `Reply from ${signed(target)}${inert(reply)}${CONTEXT}[hand-off ${ref}] This is your teammate's answer to ` +
+    `Reply from ${signed(target)}${botsWords(reply)}${HIDDEN_FROM_HERE}${markOf(ref)} This is your teammate's answer to ` +
     `${asked}, not the user's words. Tell the user what ${nameOf(target)} said. Send no message back.`
   )
-}
-
-export function alreadySentText(targets: Named[]): string {
-  const names = listOf(targets.map((bot) => `@${handleOf(bot)}`))
-  return `[Desktop has already given the user's message to ${names}. Do not send it too. The reply will arrive here.]`
 }
 
 /** A prompt that a teammate sent, by whatever way. */

@@ -16,9 +16,6 @@ function safe(text: string, max: number): string {
   return SUSPECT.test(line) ? '' : line
 }
 
-const ALREADY_SENT =
-  'When the user @-mentions a teammate, Desktop delivers that message and brings the reply. Say so briefly, and send nothing yourself.'
-
 /** The message goes by a file, and its contents stay inside double quotes, where no shell reads them as commands. */
 const messagingOf = (bot: Bot): string =>
   [
@@ -41,6 +38,5 @@ export function sectionFor(bot: Bot, teach: boolean, teammates: string[]): strin
     teammates.length > 0 &&
     `## Your team\n\n${teammates.slice(0, MAX_TEAMMATES).join('\n')}${more}\n\n` +
       'When a task suits a teammate better than you, message that one teammate, with all that they need, and pass on the answer under their name. Where you have no way to message them, suggest that the user @-mention them. Work that a teammate gave you stays with you. Thanks and acknowledgements need no message.'
-  const parts = [teach && messagingOf(bot), team].filter(Boolean)
-  return parts.length > 0 ? [...parts, ALREADY_SENT].join('\n\n') : ''
+  return [teach && messagingOf(bot), team].filter(Boolean).join('\n\n')
 }

@@ -3,6 +3,7 @@ import * as v from 'valibot'
 import { hashOf } from '../avatars/look'
 import type { Bot } from '../bots/bot'
 import type { Bots } from '../bots/bots'
+import { handleOf } from '../bots/mention-names'
 import { isRecord } from '../core/data'
 import { logFailure, messageOf } from '../core/errors'
 import { freshRuns } from '../core/queue'
@@ -36,13 +37,19 @@ export class Teamwork {
   /** The bots whose SOUL.md could not be written, and why. */
   readonly problems = signal<readonly string[]>([])
 
+  /** The roster changes with every message, and the work below grows with the square of the team. This does neither. */
+  private readonly teamKey = computed(() => {
+    const { on } = this.settings.value.value
+    return this.bots.roster.bots.value.map((bot) => [bot.id, handleOf(bot), bot.group?.id, on && lineOf(bot)]).join()
+  })
+
   /** The sections that are not as they should be, on machines that can be reached. */
   private readonly due = computed(() => {
     const { on, teach, written } = this.settings.value.value
     const { roster, chats } = this.bots
     const untaught = (bot: Bot): boolean => roster.connectionOf(bot).detected.value?.teachesMessaging === 'no'
     if (!on && !chats.current.value && Object.keys(written).length === 0) return []
-    const team = roster.bots.value
+    const team = this.teamKey.value ? roster.bots.peek() : []
     const lines = new Map(on ? team.map((bot) => [bot, lineOf(bot)]) : [])
     return team.flatMap((bot) => {
       if (roster.machine(bot.connectionId)?.state.value.is !== 'ready') return []

@@ -9,7 +9,12 @@ const LAST = 1000
 const MASK = '\u2063\u2063'
 const COMMAND = /^\s*\/[^\s/]*(\s|$)/
 
+/** Once a prompt is stored, Desktop shows only what comes before this line. */
+export const HIDDEN_FROM_HERE = '\n\n--- Attached Context ---\n'
+const LONG_MESSAGE = 2000
+
 export interface Attachment {
+  id?: string
   kind: string
   label: string
   /** Such as `@url:…`. */
@@ -30,8 +35,24 @@ export interface Suggestion {
   meta: string
 }
 
-/** Runs as the message leaves. False keeps it in the box. */
-type Claim = () => Promise<boolean>
+/** Runs as the message leaves, and gives a note for the model that reads it. With none, it stays in the box. */
+export type Claim = () => Promise<string | undefined>
+
+/**
+ * The bubble of a message that has just left shows all its text, hidden part or not. Of a picture with no file it shows
+ * nothing, yet that picture's `refText` leads the prompt. So the note goes there, behind a copy of the message.
+ *
+ * The message itself then follows the note, so that it arrives whatever a later Desktop makes of the picture. Where
+ * saying it twice would cost much, it is left out, and the bubble falls back on the label.
+ */
+function withNote({ text, attachments = [] }: Draft, note: string): Draft {
+  const costly = text.length > LONG_MESSAGE || /@(file|folder|url|git):/.test(text)
+  // Desktop finds a terminal selection by its mark in the text.
+  const once = costly && !attachments.some(Boolean) && !text.includes('@terminal:')
+  const refText = text.trim() + HIDDEN_FROM_HERE + note + (once ? '' : ' The same message follows.')
+  const carrier = { id: 'muster-note', kind: 'image', label: text.trim(), refText }
+  return { text: once ? '' : text, attachments: [...attachments, carrier] }
+}
 
 /** Desktop's own message box. */
 export class Composer {
@@ -45,9 +66,10 @@ export class Composer {
       const { claim } = this
       const text = claim ? draft.text.replaceAll(`@${MASK}`, '@') : draft.text
       this.claim = undefined
-      if (claim && !(await claim())) return null
+      const note = await claim?.()
+      if (claim && !note) return null
       if (text.trim() && !COMMAND.test(text)) this.sent.emit(text)
-      return claim ? { ...draft, text } : draft
+      return note ? { ...draft, ...withNote({ ...draft, text }, note) } : draft
     }
     context.register({ id: 'sent', area: 'composer.middleware', order: LAST, data: { handler } })
   }

@@ -1,3 +1,4 @@
+import type { Draft } from '../../src/host/composer'
 import { done, launch, type Muster, type MusterOptions, until, wait } from '../harness/muster'
 import type { ModelCall } from '../script'
 
@@ -14,8 +15,19 @@ export async function chatWithAda(options: MusterOptions) {
 }
 
 export const open = (muster: Muster, name: string) => done(muster.app.bots.chats.open(muster.bot(name)))
-export const send = (muster: Muster, text: string, attachments?: unknown[]) =>
-  done(muster.desktop.composer.send(text, attachments))
+/** Sends as Desktop does, which puts the attachments' references before the text. Gives the draft that it was left. */
+export async function send(muster: Muster, text: string, attachments?: unknown[]) {
+  let left: Draft | null = null
+  const handler = (draft: Draft) => {
+    left = draft
+    const references = draft.attachments?.flatMap((it) => it?.refText ?? []).join('\n')
+    return { text: [references, draft.text].filter(Boolean).join('\n\n') }
+  }
+  const { context } = muster.app.services.desktop
+  const remove = context.register({ id: 'submit', area: 'composer.middleware', order: 9999, data: { handler } })
+  await done(muster.desktop.composer.send(text, attachments)).finally(remove)
+  return left
+}
 export const modelOf = (muster: Muster) => muster.app.handoffs.handoffs
 export const latest = (muster: Muster) => modelOf(muster).all.value.at(-1)!
 export const callsOf = ({ hermes }: Pick<Muster, 'hermes'>, profile: string) =>

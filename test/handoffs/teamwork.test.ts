@@ -4,6 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
+import { createBot, duplicateBot } from '../../src/bots/profile/create-bot'
 import { spliceCommand, withSection } from '../../src/gateway/soul-section'
 import { done, KIND_NAMES, launch, type MusterOptions, until, wait } from '../harness/muster'
 import { open } from './chatting'
@@ -88,6 +89,23 @@ describe.each(KIND_NAMES)('Teamwork on %s', (kind) => {
     } else expect(ui_meta['hermes-bots']).toBeTypeOf('object')
     expect(hermes.profile('ada').soul).toBe('Be kind.')
   })
+})
+
+it.each(KIND_NAMES.filter((kind) => kind !== 'older'))("copies no bot's section into a new one on %s", async (kind) => {
+  const { muster, hermes, set } = await team({ kind })
+  const { bots } = muster.app
+  await set({ on: true })
+  await done(createBot(bots, { connectionId: 'local', name: 'Dee', startFrom: 'ada' }))
+  await done(duplicateBot(bots, muster.bot('ada'), 'Twin'))
+  const souls = hermes.rpcsOf('profiles.create').map(({ params }) => params.soul)
+  expect(souls).toEqual([expect.not.stringContaining('muster:team'), 'Be kind.'])
+  await wait(5000)
+  expect(
+    hermes
+      .profile('twin')
+      .soul.match(/^- @\w+/gm)!
+      .sort(),
+  ).toEqual(['- @ada', '- @bob', '- @dee', '- @hermes'])
 })
 
 it('leaves out a description for which Hermes would drop every SOUL.md', async () => {
