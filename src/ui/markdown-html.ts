@@ -111,12 +111,8 @@ export function blockHtml(block: Block, allowedImages: ReadonlySet<string>, deco
       }
       case 'image':
         return imageHtml(node, allowedImages)
-      case 'footnoteReference':
-        return `[${node.number}]`
-      case 'footnotes':
-        return directed('ol', node, all(node.items.map(({ children }) => ({ type: 'listItem', children }))))
       default:
-        // The other kinds come only from options and extensions that are off.
+        // The other kinds come only from definitions, options and extensions that are off.
         return ''
     }
   }

@@ -1,4 +1,5 @@
 import { sameData } from '../core/data'
+import { lookalikeAt } from './markdown-habits'
 import { type Block, lexMarkdown, MAX_MARKDOWN_LENGTH } from './prose'
 
 /** A last line of markers alone could still become a fence, list, rule or heading, so it waits. */
@@ -17,7 +18,7 @@ function closeOpenMarks(text: string): string {
     const before = line[index - 1] ?? ' '
     const after = line[index + mark.length]
     if (mark === top) open.pop()
-    else if (top?.[0] === '`' || mark[0] === '\\') continue
+    else if (top?.[0] === '`' || mark[0] === '\\' || lookalikeAt(line, index)) continue
     else if (after === undefined) line = line.slice(0, index)
     else if (mark[0] === '`' || (mark !== '~' && /\S/.test(after) && !/[a-z\d/]/i.test(before))) open.push(mark)
   }

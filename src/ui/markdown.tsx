@@ -5,9 +5,6 @@ import { lexMarkdown, type Block as Parsed } from './prose'
 import './base.css'
 import './markdown.css'
 
-export { directionOf } from './direction'
-export { walkProse } from './prose'
-
 interface MarkdownProps {
   text: string
   streaming?: boolean

@@ -9,25 +9,22 @@ import type {
 } from '@tanstack/markdown'
 import { autolinksExtension } from '@tanstack/markdown/extensions/autolinks'
 import { parseMarkdown } from '@tanstack/markdown/parser'
+import { cellsOf, lookalikeAt, tidyLines, tidyRow } from './markdown-habits'
 
 /** Longer text is shown and searched as plain text. */
 export const MAX_MARKDOWN_LENGTH = 100_000
-// Short table rows are padded and one address can serve many links, so a little text can stand for a huge page.
+// Short table rows are padded, so a little text can stand for a huge page.
 const MAX_BLOCKS_AND_CELLS = 20_000
-const MAX_ADDRESS_TEXT = 2 * MAX_MARKDOWN_LENGTH
 /** The parser's patterns go back over such a run once for each character in it. */
 const LONG_RUN = /(?<![ \t#*])[ \t#*]{500}/
 
 export type Block = BlockNode | { type: 'plain'; children: [TextNode] }
 export type MarkdownNode = Block | InlineNode | ListItemNode | TableCellNode
 
-/** Only looks like Markdown: `handlers[0](event)`, a link that could not be opened, the stars in `2 * 3 * 4`. */
-const LOOKALIKE = /!?\[[^[\]\n]*\]\((?!<?https?:\/\/|mailto:)|\*+(?=\s)/iy
 const lookalikes: InlineParser = {
-  markers: '![*',
+  markers: '![*_',
   parse({ source, index }) {
-    LOOKALIKE.lastIndex = index
-    const value = LOOKALIKE.exec(source)?.[0]
+    const value = lookalikeAt(source, index)
     return value ? { node: { type: 'text', value }, length: value.length } : undefined
   },
 }
@@ -44,34 +41,37 @@ function indentedCode({ lines, index, consume }: BlockParseContext): BlockNode |
   return { type: 'code', value: code.join('\n') }
 }
 
-/** How many blocks and cells the block that starts here can stand for. */
-function weightOf({ lines, index }: BlockParseContext): number {
-  const rule = lines[index + 1] ?? ''
-  if (!rule.includes('-') || /[^\s|:-]/.test(rule)) return 1
-  let end = index
+/** Tidies the rows of the table that starts here, if one does, and gives the number of its cells. */
+function prepareTable({ lines, index }: BlockParseContext): number {
+  const [head = '', rule = ''] = [lines[index], lines[index + 1]]
+  const columns = cellsOf(rule).length
+  if (!rule.includes('-') || /[^\s|:-]/.test(rule) || !head.includes('|') || cellsOf(head).length !== columns) return 0
+  let end = index + 2
+  for (; lines[end]?.includes('|'); end++) lines[end] = tidyRow(lines[end] ?? '', columns)
   while (lines[end]?.trim()) end++
-  return rule.split('|').length * (end - index)
+  return columns * (end - index)
 }
 
 function parseWithinLimits(text: string): Block[] {
-  const left = { blocks: MAX_BLOCKS_AND_CELLS, addresses: MAX_ADDRESS_TEXT }
-  const spend = (what: keyof typeof left, amount: number): void => {
-    left[what] -= amount
-    if (left[what] < 0) throw new RangeError(`Too many ${what}`)
-  }
+  let left = MAX_BLOCKS_AND_CELLS
+  let blocks: Block[] | undefined
   const parseBlock = (context: BlockParseContext): BlockNode | undefined => {
     const { lines, index } = context
-    spend('blocks', weightOf(context))
+    // Given the text directly, the parser would take `[Note]: important` for a link's definition and show nothing.
+    if (!blocks) {
+      blocks = []
+      blocks = context.parseBlocks(tidyLines(text.replace(/\r\n?/g, '\n')))
+      return undefined
+    }
+    left -= 1 + prepareTable(context)
+    if (left < 0) throw new RangeError('Too many blocks and cells')
     // Of a fence's words only the language is used, and the parser would expand `{1-999}` there into line numbers.
     lines[index] = (lines[index] ?? '').replace(/^( {0,3}(?:```|~~~)[^{=]*)[{=].*/, '$1')
     return indentedCode(context)
   }
-  const urlTransform = (url: string): string => {
-    spend('addresses', url.length)
-    return url
-  }
   const extensions = [{ name: 'muster', parseBlock, inlineParser: lookalikes }, autolinksExtension()]
-  return parseMarkdown(text, { frontmatter: false, headingIds: false, extensions, urlTransform }).children
+  parseMarkdown('placeholder', { headingIds: false, extensions })
+  return blocks ?? []
 }
 
 /** Raw HTML is never recognised, so it stays ordinary text. */

@@ -4,7 +4,8 @@ import { cleanup, fireEvent, render, screen } from '@testing-library/preact'
 import fc from 'fast-check'
 import { afterEach, expect, it, vi } from 'vitest'
 import { mentionRanges } from '../../src/bots/mentions'
-import { directionOf, Markdown } from '../../src/ui/markdown'
+import { directionOf } from '../../src/ui/direction'
+import { Markdown } from '../../src/ui/markdown'
 import { blockHtml, sanitize } from '../../src/ui/markdown-html'
 import { createStreamLexer } from '../../src/ui/markdown-stream'
 import { lexMarkdown, MAX_MARKDOWN_LENGTH } from '../../src/ui/prose'
@@ -26,16 +27,56 @@ it.each([
   expect(view.querySelectorAll('p *')).toHaveLength(0)
 })
 
-it.each(['handlers[0](event)', '2 * 3 * 4', 'a ** b ** c', '[notes](./notes.md)', 'snake_case_name', '~/a and ~/b'])(
-  'leaves %s as it was written',
-  (text) => expect(show(text).querySelector('p')?.innerHTML).toBe(text),
-)
+it.each([
+  'handlers[0](event)',
+  '2 * 3 * 4',
+  '2*3*4',
+  'a ** b ** c',
+  'x**2 + y**2',
+  'COUNT(*) and COUNT(*)',
+  '*.js, *.ts',
+  'src/**/*.ts and **/*.js',
+  'f(*args, **kwargs)',
+  '__init__.py',
+  '[notes](./notes.md)',
+  '[Note]: important',
+  '[^2]: A note that nothing refers to',
+  'snake_case_name',
+  '~/a and ~/b',
+])('leaves %s as it was written', (text) => expect(show(text).querySelector('p')?.innerHTML).toBe(text))
+
+/** The tags alone, without a code block's frame. */
+const outline = (text) =>
+  html(lexMarkdown(text))
+    .replace(/<div class="mu-md-bar">.*?<\/div>| [a-z]+="[^"]*"/g, '')
+    .replace(/<\/?(div|pre|thead|tbody|tr|p)>/g, '')
+
+it.each([
+  ...['  ', '   ', '    ', '\t'].map((indent) => [
+    `1. a\n${indent}- b\n2. c\n${indent}- d`,
+    '<ol><li>a<ul><li>b</li></ul></li><li>c<ul><li>d</li></ul></li></ol>',
+  ]),
+  ...['  ', '   ', '    '].map((indent) => [
+    `1. a\n${['```', 'if b:', '  c', '```'].map((line) => `${indent}${line}\n`).join('')}2. d`,
+    '<ol><li>a<code>if b:\n  c</code></li><li>d</li></ol>',
+  ]),
+  ['1. a\n```\n1. b\n  - c\n\t- d\n```', '<ol><li>a</li></ol><code>1. b\n  - c\n\t- d</code>'],
+  ['```npm test```\nnext', '<code>npm test</code><br>next'],
+  ['|a|b|\n|-|-|\n|`x|y`|c<br>d|', '<table><th>a</th><th>b</th><td><code>x|y</code></td><td>c<br>d</td></table>'],
+  ['a|b\n-|-\n1|2|3\n||5|', '<table><th>a</th><th>b</th><td>1</td><td>2|3</td><td></td><td>5</td></table>'],
+  ['**注意：**这是**API**的', '<strong>注意：</strong>这是<strong>API</strong>的'],
+  [
+    '(**a**), **.env** and **b**/**c**',
+    '(<strong>a</strong>), <strong>.env</strong> and <strong>b</strong>/<strong>c</strong>',
+  ],
+  ['*a*, **b *c* d**', '<em>a</em>, <strong>b <em>c</em> d</strong>'],
+])('reads %j as it was meant', (text, tags) => expect(outline(text)).toBe(tags))
 
 it('keeps line breaks, tasks, footnotes and bare addresses', () => {
   const view = show('a\nb https://example.com/x. c[^n]\n\n- [x] done\n\n[^n]: The note')
   expect(view.querySelectorAll('br')).toHaveLength(1)
   expect(view.querySelector('a')?.href).toBe('https://example.com/x')
-  expect(view.textContent).toBe('ab https://example.com/x. c[1]☑ doneThe note')
+  expect(view.textContent).toBe('ab https://example.com/x. c[^n]☑ done[^n]: The note')
 })
 
 it('has a last guard that strips what the renderer never writes', () => {
@@ -79,7 +120,6 @@ it.each([
   `# a${' '.repeat(5000)}b`,
   '**a** '.repeat(MAX_MARKDOWN_LENGTH / 5),
   `${'a|'.repeat(500)}\n${'-|'.repeat(500)}\n${'a\n'.repeat(500)}`,
-  `[a]: https://example.com/${'a'.repeat(5000)}\n\n${'[a] '.repeat(500)}`,
 ])('shows text past the limits whole and plain %#', (text) => {
   expect(show(text).querySelector('.mu-md-plain')?.textContent).toBe(text)
 })
@@ -92,6 +132,7 @@ it.each([
   ['2 * 3 snake_case', '2 * 3 snake_case'],
   ['see [docs](https://exa', 'see docs'],
   ['title\n-', 'title'],
+  ['all *.js and COUNT(*) so', 'all *.js and COUNT(*) so'],
   ['```\n**a\n``', '```\n**a\n```'],
 ])('streams %j as %j', (partial, whole) => expect(html(createStreamLexer()(partial))).toBe(html(lexMarkdown(whole))))
 
