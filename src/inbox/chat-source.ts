@@ -2,7 +2,6 @@ import { computed, effect, signal } from '@preact/signals'
 import * as v from 'valibot'
 import { type BotId, splitBotId } from '../bots/bot'
 import type { Bots } from '../bots/bots'
-import { logFailure } from '../core/errors'
 import { clip } from '../core/text'
 import { type DesktopChat, watchChat } from '../gateway/desktop-chat'
 import { onEveryEvent } from '../gateway/every-event'
@@ -20,22 +19,24 @@ const FailureSchema = v.object({
   announced: v.boolean(),
 })
 type Failure = v.InferOutput<typeof FailureSchema>
+export type Failures = StoredValue<Failure[]>
+
+const replacing =
+  (bot: BotId, chat: string, ...next: Failure[]) =>
+  (list: Failure[]): Failure[] => [...list.filter((old) => old.bot !== bot || old.chat !== chat), ...next]
 
 export function openChat({ chats }: Bots, bot: BotId, id: string): void {
   void chats.openConversation(splitBotId(bot), id, 1)
 }
 
 /** Lists what the chats that Desktop itself runs need from the user: requests, and each one's latest turn if it failed. */
-export function listChats(bots: Bots, inbox: Inbox): void {
+export function listChats(bots: Bots, inbox: Inbox): Failures {
   const { services, activity, roster } = bots
   const { connections, clock, desktop } = services
   const failures = new StoredValue(services, { name: 'failed chats', version: 1, schema: v.array(FailureSchema) }, [])
   /** Both by live session id. */
   const watched = new Map<string, DesktopChat>()
   const waiting = signal<Record<string, InboxItem[]>>({})
-
-  const setFailure = (bot: BotId, chat: string, ...next: Failure[]): Promise<unknown> =>
-    failures.update((list) => [...list.filter((old) => old.bot !== bot || old.chat !== chat), ...next])
 
   function watch(live = ''): DesktopChat | undefined {
     const { bot } = activity.chats.peek().get(live) ?? {}
@@ -75,7 +76,7 @@ export function listChats(bots: Bots, inbox: Inbox): void {
         const announced = desktop.front.chat.peek().live === live
         const next = failure ? [{ ...where, announced, text: clip(failure, 500) }] : []
         if (failure || failures.value.peek().some(({ chat }) => chat === where.chat)) {
-          setFailure(bot, where.chat, ...next).catch(logFailure('Could not record a failed turn'))
+          failures.updateInBackground(replacing(bot, where.chat, ...next))
         }
       },
     })
@@ -94,7 +95,7 @@ export function listChats(bots: Bots, inbox: Inbox): void {
     id: `chat ${failure.chat} ${failure.at}`,
     kind: 'failed-turn',
     open: () => openChat(bots, failure.bot, failure.chat),
-    actions: [{ label: 'Dismiss', run: () => setFailure(failure.bot, failure.chat) }],
+    actions: [{ label: 'Dismiss', run: () => failures.update(replacing(failure.bot, failure.chat)) }],
   })
   inbox.addSource(
     computed(() =>
@@ -103,4 +104,5 @@ export function listChats(bots: Bots, inbox: Inbox): void {
       ),
     ),
   )
+  return failures
 }

@@ -4,6 +4,7 @@ import type { Bots } from '../bots/bots'
 import { clip } from '../core/text'
 import { useAction } from '../ui/action'
 import { Badge } from '../ui/badge'
+import { Boundary } from '../ui/boundary'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { Select, TextArea } from '../ui/field'
@@ -12,16 +13,18 @@ import { ListRow } from '../ui/list-row'
 import { Notice } from '../ui/notice'
 import { onEnter } from '../ui/on-enter'
 import { recordApproval } from './approvals'
-import { openChat } from './chat-source'
+import { type Failures, openChat } from './chat-source'
 import type { Happening, Inbox, InboxItem } from './inbox'
 import { NotificationChoices } from './notification-settings'
 import { NOTIFIED, type Notifications } from './notifications'
 import { RequestCard } from './request-card'
+import { StoredProblem } from './stored-problem'
 
 interface InboxDialogProps {
   bots: Bots
   inbox: Inbox
   notifications: Notifications
+  failures: Failures
   /** Unsent replies by item, kept while the dialog is closed. */
   drafts: Map<string, string>
   close(): void
@@ -48,10 +51,13 @@ export function InboxDialog(props: InboxDialogProps) {
   return (
     <Dialog title="Inbox" onClose={close} wide>
       <div class="mu-inbox mu-steady mu-stack">
+        <StoredProblem what="This list" of={props.failures} />
         {items.length === 0 && <output class="mu-muted">Nothing needs you.</output>}
         {/* Oldest first, so that a new item never pushes another's Allow under the pointer. */}
         {[...items].reverse().map((item) => (
-          <Waiting key={item.id} {...props} item={item} />
+          <Boundary key={item.id}>
+            <Waiting {...props} item={item} />
+          </Boundary>
         ))}
         <section aria-label="Recent activity">
           <div class="mu-row">
@@ -63,7 +69,7 @@ export function InboxDialog(props: InboxDialogProps) {
               onChange={(bot) => (only.value = bot)}
             />
           </div>
-          {inbox.recent.problem.value && <Notice tone="error">{inbox.recent.problem.value}</Notice>}
+          <StoredProblem what="Recent activity" of={inbox.recent} />
           {recent.length === 0 && <div class="mu-muted">Nothing yet.</div>}
           {recent
             .filter(({ bot }) => !only.value || bot === only.value)

@@ -1,7 +1,6 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import * as v from 'valibot'
 import type { BotId } from '../bots/bot'
-import { logFailure } from '../core/errors'
 import type { Answer, UserRequest } from '../gateway/turn/types'
 import type { Services } from '../host/services'
 import { StoredValue } from '../storage/stored-value'
@@ -45,8 +44,8 @@ export type Happening = v.InferOutput<typeof HappeningSchema>
 const KEPT_HAPPENINGS = 300
 
 /** A chat and a feature may both see one request. Ids that Muster made up are unique only within their turn. */
-function identityOf({ id, request }: InboxItem): string {
-  return request && !request.request.id.startsWith('unnamed') ? request.request.id : id
+function identityOf({ id, bot, request }: InboxItem): string {
+  return request && !request.request.id.startsWith('unnamed') ? `${bot} ${request.request.id}` : id
 }
 
 /** What needs the user, and what has lately happened. Features add to it; it knows none of them. */
@@ -71,8 +70,8 @@ export class Inbox {
   }
 
   record(happening: Happening): void {
-    this.recent
-      .update((list) => [happening, ...list.filter(({ id }) => id !== happening.id)].slice(0, KEPT_HAPPENINGS))
-      .catch(logFailure('Could not record recent activity'))
+    this.recent.updateInBackground((list) =>
+      [happening, ...list.filter(({ id }) => id !== happening.id)].slice(0, KEPT_HAPPENINGS),
+    )
   }
 }

@@ -11,9 +11,11 @@ export function installInbox(bots: Bots): Inbox {
   const { desktop, overlays } = bots.services
   const inbox = new Inbox(bots.services)
   const drafts = new Map<string, string>()
-  const open = oneDialog(overlays, (close) => <InboxDialog {...{ bots, inbox, notifications, drafts, close }} />)
+  const open = oneDialog(overlays, (close) => (
+    <InboxDialog {...{ bots, inbox, notifications, failures, drafts, close }} />
+  ))
   const notifications: Notifications = startNotifying(bots, inbox, open)
-  listChats(bots, inbox)
+  const failures = listChats(bots, inbox)
 
   const Status = () => {
     const working = bots.activity.working.value.size

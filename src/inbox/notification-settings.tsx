@@ -2,11 +2,12 @@ import { useAction } from '../ui/action'
 import { Checkbox, TextInput } from '../ui/field'
 import { Notice } from '../ui/notice'
 import { NOTIFIED, type NotificationSettings, type Notifications } from './notifications'
+import { StoredProblem } from './stored-problem'
 
 export function NotificationChoices({ notifications: { settings, able } }: { notifications: Notifications }) {
   const chosen = settings.value.value
   const save = useAction((change: Partial<NotificationSettings>) => settings.update((old) => ({ ...old, ...change })))
-  const problem = able ? (save.error ?? settings.problem.value) : 'This Desktop cannot notify. Run hermes update.'
+  const problem = able ? save.error : 'This Desktop cannot notify. Run hermes update.'
   const time = (edge: 'start' | 'end') => (
     <TextInput
       type="time"
@@ -20,6 +21,7 @@ export function NotificationChoices({ notifications: { settings, able } }: { not
       <summary>Notifications</summary>
       <div class="mu-stack">
         <div class="mu-muted">While you are away. Desktop itself tells of approvals and questions.</div>
+        <StoredProblem what="These settings" of={settings} />
         {problem && <Notice tone="error">{problem}</Notice>}
         {Object.entries(NOTIFIED).map(([kind, label]) => (
           <Checkbox

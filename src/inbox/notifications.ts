@@ -55,7 +55,12 @@ export function startNotifying({ services, roster }: Bots, inbox: Inbox, onActiv
   const since = clock.now() - STALE_MS
   const notify = osNotifier(services.desktop)
   const settings = new StoredValue(services, { name: 'notifications', version: 1, schema: SettingsSchema }, DEFAULTS)
-  const claims = new Records(services.database, { name: 'notified', version: 1, schema: v.array(v.string()) })
+  const claims = new Records(services.database, {
+    name: 'notified',
+    version: 1,
+    schema: v.array(v.string()),
+    expendable: true,
+  })
   const seen = new Set<string>()
   let gathering = false
 
@@ -68,10 +73,13 @@ export function startNotifying({ services, roster }: Bots, inbox: Inbox, onActiv
     let news = unseen()
     gathering = false
     for (const { id } of news) seen.add(id)
-    await claims.update('', (claimed = []) => {
-      news = news.filter(({ id }) => !claimed.includes(id))
-      return [...claimed, ...news.map(({ id }) => id)].slice(-KEPT_CLAIMS)
-    })
+    // Without storage, a notification from each window is better than none.
+    await claims
+      .update('', (claimed = []) => {
+        news = news.filter(({ id }) => !claimed.includes(id))
+        return [...claimed, ...news.map(({ id }) => id)].slice(-KEPT_CLAIMS)
+      })
+      .catch(logFailure('Could not record a notification'))
     const chosen = settings.value.peek()
     const [first, ...more] = news.filter(({ kind }) => chosen.kinds.includes(kind))
     if (!first || isQuiet(chosen, new Date(clock.now()))) return

@@ -5,7 +5,6 @@ import { messageOf } from '../core/errors'
 import { Lifetime } from '../core/lifetime'
 import type { Ticket, TurnResult } from '../gateway/turn/types'
 import { calledBy } from './addressing'
-import { MAX_FILES } from './attachments'
 import { type Entry, unreadIn } from './engine/entries'
 import { nextSteps, type Step } from './engine/next'
 import { isRunning, type RoomState, readUpTo, type Work } from './engine/state'
@@ -110,21 +109,22 @@ export class Driver {
     const { connectionId, profile } = splitBotId(bot)
     const definition = room.definition.peek()
     const seated = room.seated.peek()
-    const unread = unreadIn(await room.log.journal.read(readUpTo(state, bot), upTo), bot)
+    const since = await room.log.journal.read(readUpTo(state, bot), upTo)
     const me = seated.find((seat) => seat.id === bot) ?? { id: bot, profile }
     const { style, staged } = state
     const userName = room.userName.peek()
-    const { text, included } = promptFor({
+    const { text, files: sent } = promptFor({
       ref: id,
       room: definition,
       style,
       staged,
       me,
       seated,
-      unread,
+      unread: unreadIn(since, bot),
+      // A file that made a turn fail would otherwise fail every later one.
+      filesAfter: since.findLast((entry) => entry.kind === 'dismiss' && entry.bot === bot)?.seq,
       userName,
     })
-    const sent = included.flatMap((message) => (message.kind === 'user' && message.files) || []).slice(-MAX_FILES)
     const files = await Promise.all(sent.map((file) => room.attachments.read(file)))
     const keepTicket = (kept: Ticket): Promise<unknown> =>
       room.log.append((_, at) => [{ kind: 'sent', at, id, bot, ticket: kept }])

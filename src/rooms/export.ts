@@ -1,5 +1,5 @@
 import { oneLine } from '../core/text'
-import type { Logged } from './engine/entries'
+import { hasAuthor, type Logged } from './engine/entries'
 import type { Room } from './room'
 import { eventText, OUTCOME_WORDS } from './wording'
 
@@ -7,9 +7,7 @@ import { eventText, OUTCOME_WORDS } from './wording'
 function transcriptOf(room: Room, entries: readonly Logged[]) {
   return entries.flatMap((entry) => {
     const at = new Date(entry.at).toISOString()
-    if (entry.kind === 'user' || entry.kind === 'post' || entry.kind === 'turn') {
-      return { ...entry, at, name: room.authorOf(entry) }
-    }
+    if (hasAuthor(entry)) return { ...entry, at, name: room.authorOf(entry) }
     return entry.kind === 'reaction' || eventText(room, entry) ? { ...entry, at } : []
   })
 }
@@ -31,7 +29,7 @@ function fenced(text: string): string {
 export function toMarkdown(room: Room, entries: readonly Logged[]): string {
   const { name, purpose } = room.definition.peek()
   const blocks = entries.flatMap((entry) => {
-    if (entry.kind !== 'user' && entry.kind !== 'post' && entry.kind !== 'turn') return noted(eventText(room, entry))
+    if (!hasAuthor(entry)) return noted(eventText(room, entry))
     const time = `${new Date(entry.at).toISOString().slice(0, 16).replace('T', ' ')} UTC`
     const ended = entry.kind === 'turn' && entry.outcome !== 'replied' ? ` · ${OUTCOME_WORDS[entry.outcome]}` : ''
     const notes =

@@ -1,10 +1,11 @@
 import { computed, effect } from '@preact/signals'
 import type { BotId } from '../bots/bot'
-import { clip, oneLine } from '../core/text'
+import { plainPreview } from '../bots/preview'
+import type { Dispose } from '../core/lifetime'
 import type { Answer, UserRequest } from '../gateway/turn/types'
+import { approvalOutcome } from '../inbox/approvals'
 import type { Inbox, InboxItem } from '../inbox/inbox'
 import { isMessage, type Logged } from './engine/entries'
-import { isRunning } from './engine/state'
 import type { Room } from './room'
 import type { Rooms } from './rooms'
 import { eventText } from './wording'
@@ -26,7 +27,7 @@ export function feedInbox(rooms: Rooms, inbox: Inbox, open: Open): void {
   )
   lifetime.add(
     effect(() => {
-      const stops = rooms.all.value.map((room) => room.log.appended.on((entry) => recordEnd(room, entry, inbox)))
+      const stops = rooms.all.value.flatMap((room) => recordEnds(room, inbox))
       return () => stops.forEach((stop) => void stop())
     }),
   )
@@ -42,7 +43,7 @@ export async function answerInRoom(
 ): Promise<void> {
   await room.turns.answer(work.id, request.id, answer)
   if (request.kind !== 'approval') return
-  const text = `${answer[0] === 'deny' ? 'Denied' : 'Approved'}: ${clip(oneLine(request.command), 200)}`
+  const text = approvalOutcome(answer[0], request.command)
   inbox.record({ ...placeOf(room), id: room.services.newId(), kind: 'approval', bot: work.bot, text })
 }
 
@@ -50,13 +51,28 @@ function placeOf(room: Room) {
   return { place: room.definition.peek().name, at: room.services.clock.now(), link: { room: room.id } }
 }
 
+/** A gateway says that its room has stopped working only after the last turn has been copied. */
+function recordEnds(room: Room, inbox: Inbox): Dispose[] {
+  let last: Logged | undefined
+  const check = (): void => {
+    if (!last || room.running.peek()) return
+    recordEnd(room, last, inbox)
+    last = undefined
+  }
+  const appended = (entry: Logged): void => {
+    if (entry.kind === 'paused' || entry.kind === 'turn') last = entry
+    else if (entry.kind === 'stop') last = undefined
+    check()
+  }
+  return [room.log.appended.on(appended), room.log.reported.subscribe(check)]
+}
+
 function recordEnd(room: Room, entry: Logged, inbox: Inbox): void {
   const state = room.log.state.peek()
   const { latest } = state
-  const ends = entry.kind === 'paused' || (entry.kind === 'turn' && entry.outcome !== 'stopped')
-  if (!ends || isRunning(state) || !latest) return
+  if (!latest || (entry.kind === 'turn' && entry.outcome === 'stopped')) return
   const silence = state.troubles.length > 0 ? 'Nobody could answer.' : 'Nobody had anything to add.'
-  const text = eventText(room, entry) ?? (latest.bot ? latest.text : silence)
+  const text = eventText(room, entry) ?? (latest.bot ? plainPreview(latest.text) : silence)
   inbox.record({ ...placeOf(room), id: `room ${room.id} ${entry.seq}`, kind: 'room', bot: latest.bot, text })
 }
 
@@ -75,6 +91,7 @@ function itemsOf(room: Room, open: Open, since: (id: string) => number): InboxIt
         place,
         text,
         at: since(id),
+        link: { room: room.id },
         open: () => open(room),
         request: { request, answer },
       }
@@ -94,7 +111,13 @@ function itemsOf(room: Room, open: Open, since: (id: string) => number): InboxIt
     const send = async (text: string): Promise<void> =>
       room.send({ text, quote: (await room.log.journal.read(asked.seq - 1, asked.seq)).find(isMessage) })
     const actions = [{ label: 'Dismiss', run: () => room.dismiss() }]
-    items.push({ ...about(asked), kind: 'mention', reply: { label: 'Reply', send }, actions })
+    items.push({
+      ...about(asked),
+      text: plainPreview(asked.text),
+      kind: 'mention',
+      reply: { label: 'Reply', send },
+      actions,
+    })
   }
   return items
 }

@@ -1,9 +1,12 @@
 import { signal } from '@preact/signals'
-import { logFailure } from '../core/errors'
-import type { Dispose, Lifetime } from '../core/lifetime'
-import type { Windows } from '../core/windows'
+import { messageOf } from '../core/errors'
+import { type Dispose, Lifetime } from '../core/lifetime'
 import type { Turn } from '../gateway/turn/turn'
 import type { Answer, TurnProgress } from '../gateway/turn/types'
+import type { Services } from '../host/services'
+
+/** How long an answer waits for word from the window that runs the turn. */
+const RECEIPT_MS = 15_000
 
 interface Reply {
   turn: string
@@ -19,29 +22,30 @@ export class LiveTurns {
 
   constructor(
     private readonly room: string,
-    private readonly windows: Windows,
+    private readonly services: Services,
     lifetime: Lifetime,
   ) {
+    const { windows } = services
     lifetime.add(
       windows.hear<[string, TurnProgress | undefined]>(`progress ${room}`, (news) => this.show(...news)),
       windows.hear<Reply>(`answer ${room}`, ({ turn, request, answer }) => {
-        this.own.get(turn)?.answer(request, answer).catch(logFailure('Could not pass on an answer'))
+        const receipt = (problem: unknown): void => windows.tell(`answered ${turn} ${request}`, problem)
+        void this.own.get(turn)?.answer(request, answer).catch(messageOf).then(receipt)
       }),
+      // A turn that waits for the user has no more progress to tell a window that has just opened.
+      windows.hear(`watch ${room}`, () => this.own.forEach((turn, id) => void this.publish(id, turn.progress.peek()))),
     )
+    windows.tell(`watch ${room}`)
   }
 
   /** Shows a turn that this window runs, until the result is called. */
   add(id: string, turn: Turn): Dispose {
-    const publish = (progress?: TurnProgress): void => {
-      this.show(id, progress)
-      this.windows.tell(`progress ${this.room}`, [id, progress])
-    }
     this.own.set(id, turn)
-    const unsubscribe = turn.progress.subscribe(publish)
+    const unsubscribe = turn.progress.subscribe((progress) => this.publish(id, progress))
     return () => {
       unsubscribe()
       this.own.delete(id)
-      publish()
+      this.publish(id)
     }
   }
 
@@ -56,7 +60,24 @@ export class LiveTurns {
   }
 
   /** Takes an answer to whoever runs the turn: another window, unless a gateway hosts the room. */
-  passOn = async (reply: Reply): Promise<void> => this.windows.tell(`answer ${this.room}`, reply)
+  passOn = async (reply: Reply): Promise<void> => {
+    const { windows, clock } = this.services
+    const waiting = new Lifetime()
+    const problem = await new Promise<string | undefined>((resolve) => {
+      waiting.add(
+        windows.hear(`answered ${reply.turn} ${reply.request}`, resolve),
+        clock.after(RECEIPT_MS, () => resolve('The window that runs this room did not answer.')),
+      )
+      windows.tell(`answer ${this.room}`, reply)
+    })
+    waiting.dispose()
+    if (problem) throw new Error(problem)
+  }
+
+  private publish(id: string, progress?: TurnProgress): void {
+    this.show(id, progress)
+    this.services.windows.tell(`progress ${this.room}`, [id, progress])
+  }
 
   private show(id: string, progress: TurnProgress | undefined): void {
     const { [id]: _, ...others } = this.progress.peek()

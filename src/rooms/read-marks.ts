@@ -4,7 +4,12 @@ import type { Services } from '../host/services'
 import { StoredValue } from '../storage/stored-value'
 import type { Room } from './room'
 
-export const MARKS_FORMAT = { name: 'room read marks', version: 1, schema: v.array(v.tuple([v.string(), v.number()])) }
+export const MARKS_FORMAT = {
+  name: 'room read marks',
+  version: 1,
+  schema: v.array(v.tuple([v.string(), v.number()])),
+  expendable: true,
+}
 
 /** How far the user has read in each room, the same in every window. */
 export class ReadMarks {

@@ -90,7 +90,7 @@ export class Room {
       return seats
     })
     this.log = new RoomLog(this.id, this.services, this.lifetime)
-    this.turns = new LiveTurns(this.id, this.services.windows, this.lifetime)
+    this.turns = new LiveTurns(this.id, this.services, this.lifetime)
     this.attachments = new Attachments(this.services.database, this.id)
     this.driver = new Driver(this, this.lifetime)
     if (!definition.hosted) {

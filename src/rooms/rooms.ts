@@ -9,13 +9,14 @@ import { oneLine } from '../core/text'
 import { Records } from '../storage/records'
 import { StoredValue } from '../storage/stored-value'
 import { LENGTHS } from './carry-over/catch-up'
-import { blankDefinition, type Definition, MAX_MEMBERS, MAX_ROOM_NAME } from './definition'
+import { blankDefinition, type Definition } from './definition'
 import { Definitions } from './definitions'
 import type { RoomExtension } from './extension'
 import { HostedRoom } from './hosted/hosted-room'
 import { Hosts } from './hosted/hosts'
 import { Room } from './room'
 import { listRooms } from './room-list'
+import { checkSettings } from './settings'
 
 /** Every room. Each has its model whether or not it is on screen, so that a run goes on behind a closed tab. */
 export class Rooms {
@@ -52,9 +53,7 @@ export class Rooms {
   async create(settings: Pick<Definition, 'name' | 'members'> & Partial<Definition>): Promise<Room> {
     const name = oneLine(settings.name)
     const members = [...new Set(settings.members)]
-    if (!name || name.length > MAX_ROOM_NAME)
-      throw new Error(`Give the room a name of 1 to ${MAX_ROOM_NAME} characters.`)
-    if (members.length < 2 || members.length > MAX_MEMBERS) throw new Error(`A room seats 2 to ${MAX_MEMBERS} bots.`)
+    checkSettings({ name, members })
     await this.ready
     const blank = blankDefinition(settings.id ?? this.bots.services.newId())
     const hosted = settings.hosted && (await this.hosts.create(blank.id, name, members))

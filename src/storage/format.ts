@@ -7,6 +7,8 @@ export interface Format<T> {
   name: string
   version: number
   schema: v.GenericSchema<unknown, T>
+  /** It holds nothing of the user's making. A damaged one is logged and begun afresh, so that it blocks nothing. */
+  expendable?: boolean
 }
 
 export class NewerFormatError extends Error {

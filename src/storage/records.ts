@@ -1,5 +1,6 @@
+import { logFailure } from '../core/errors'
 import { type Database, keysOf, type Stamped } from './database'
-import { type Format, refuseNewer, stamp, unstamp } from './format'
+import { type Format, NewerFormatError, refuseNewer, stamp, unstamp } from './format'
 
 /** Values of one format, by id. A record from a newer Muster is never overwritten. */
 export class Records<T> {
@@ -8,7 +9,7 @@ export class Records<T> {
     private readonly format: Format<T>,
   ) {}
 
-  /** Undefined only when there is no such record: one that cannot be read is an error. */
+  /** Undefined only when there is no such record: one that cannot be read is an error, unless it is expendable. */
   get(id: string): Promise<T | undefined> {
     return this.database.use(async (db) => this.read(await db.get('records', [this.format.name, id])))
   }
@@ -42,8 +43,9 @@ export class Records<T> {
 
   private read(stored: Stamped | undefined): T | undefined {
     const value = stored && unstamp(this.format, stored)
-    if (value instanceof Error) throw value
-    return value
+    if (!(value instanceof Error)) return value
+    if (!this.format.expendable || value instanceof NewerFormatError) throw value
+    return logFailure('Starting a record afresh')(value)
   }
 
   private write<U extends T | undefined>(id: string, change: (stored: Stamped | undefined) => U): Promise<U> {

@@ -16,7 +16,7 @@ export interface Storage {
 export class StoredValue<T> {
   private readonly current
   readonly value: ReadonlySignal<T>
-  /** Why the record could not be read. `value` is then the initial one, and `update` fails rather than overwrite. */
+  /** Why the record could not be read or saved. `update` fails rather than overwrite one that is damaged. */
   readonly problem = signal<string | undefined>(undefined)
   readonly loaded: Promise<void>
   private readonly records: Records<T>
@@ -40,8 +40,20 @@ export class StoredValue<T> {
   async update(change: (stored: T) => T): Promise<T> {
     const value = await this.records.update(this.id, (stored) => change(stored ?? this.initial))
     this.current.value = value
+    this.problem.value = undefined
     this.storage.windows.tell(this.topic)
     return value
+  }
+
+  /** As `update`, for a change that nobody waits for: a failure becomes `problem`. */
+  updateInBackground(change: (stored: T) => T): void {
+    this.update(change).catch((error: unknown) => void (this.problem.value = messageOf(error)))
+  }
+
+  /** The way out of a record that cannot be read. It still refuses one from a newer Muster. */
+  async reset(): Promise<void> {
+    await this.records.delete(this.id)
+    await this.update((initial) => initial)
   }
 
   private async load(): Promise<void> {

@@ -15,13 +15,14 @@ import type { RoomState } from '../engine/state'
 import { conversationOf } from '../prompt'
 import type { Room } from '../room'
 import type { RoomLog } from '../room-log'
-import { type Authors, type Memory, recollect } from './recollect'
+import { type Authors, type Memory, recollect, type Said } from './recollect'
 
 /** How many rows each session had when it was last read. Losing this costs one more reading. */
 export const LENGTHS: Format<Record<string, number>> = {
   name: 'room sessions',
   version: 1,
   schema: v.record(v.string(), v.number()),
+  expendable: true,
 }
 const RECENT_TOPICS = 3
 
@@ -94,20 +95,41 @@ export async function catchUpFromSessions(model: Room, dial: boolean): Promise<v
   if (reasons.length > 0) throw new Error(reasons.join(' '))
 }
 
-/** The ids of the log's messages, and as `<bot> <id>` the turns and messages that each member is known to have had. */
-export async function knownIn(log: RoomLog | undefined): Promise<Set<string>> {
-  const known = new Set<string>()
+export interface Known {
+  /** Of the log's messages, and as `<bot> <id>` the turns and messages that each member is known to have had. */
+  ids: Set<string>
+  /** The text so far of each reply that came from another computer. */
+  carried: Map<string, string>
+}
+
+export async function knownIn(log: RoomLog | undefined): Promise<Known> {
+  const ids = new Set<string>()
+  const carried = new Map<string, string>()
   await log?.scan((entry) => {
-    if ('id' in entry) known.add(entry.id)
-    if (entry.kind === 'started') known.add(`${entry.bot} ${entry.id}`)
-    if (entry.kind === 'seen') for (const id of entry.ids) known.add(`${entry.bot} ${id}`)
+    if (entry.kind === 'turn' && (carried.has(entry.id) || !ids.has(entry.id))) {
+      carried.set(entry.id, `${carried.get(entry.id) ?? ''}${entry.text}\n\n`)
+    }
+    if ('id' in entry) ids.add(entry.id)
+    if (entry.kind === 'started') ids.add(`${entry.bot} ${entry.id}`)
+    if (entry.kind === 'seen') for (const id of entry.ids) ids.add(`${entry.bot} ${id}`)
   })
-  return known
+  return { ids, carried }
+}
+
+/**
+ * What the log lacks of a message. A session that another process runs does not show that its turn goes on, so what a
+ * bot said before a tool may have come across as its reply. The rest then follows under the same id.
+ */
+function missingPart(message: Said, { ids, carried }: Known): Said[] {
+  if (!ids.has(message.id)) return [message]
+  const had = carried.get(message.id)
+  const grown = had && message.kind === 'turn' && message.text.startsWith(had)
+  return grown ? [{ ...message, text: message.text.slice(had.length) }] : []
 }
 
 function newsIn(
   memories: Memory[],
-  known: Set<string>,
+  known: Known,
   state: RoomState,
   room: Definition,
   authors: Authors,
@@ -120,11 +142,11 @@ function newsIn(
       memories.filter((memory) => memory.topic === topic),
       authors,
     )
-    const news = messages.filter(({ id }) => !known.has(id))
+    const news = messages.flatMap((message) => missingPart(message, known))
     const opening = topicsUpTo(topic, reached, news[0]?.at ?? at)
     reached = Math.max(reached, topic)
     const seen = room.members.flatMap((bot): Entry[] => {
-      const elsewhere = turns.filter((turn) => turn.bot === bot && !known.has(`${bot} ${turn.id}`))
+      const elsewhere = turns.filter((turn) => turn.bot === bot && !known.ids.has(`${bot} ${turn.id}`))
       // What arrives late from an earlier topic is for the user alone.
       const ids = topic < reached ? news.map(({ id }) => id) : elsewhere.flatMap(({ id, given }) => [id, ...given])
       return ids.length > 0 ? [{ kind: 'seen', at, bot, ids }] : []

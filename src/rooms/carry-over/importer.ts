@@ -39,8 +39,8 @@ export class Importer {
   async import(classic: ClassicRoom): Promise<void> {
     const room = await this.roomFor(classic)
     await room.withHistory(async () => {
-      const known = await knownIn(room.log)
-      const lines = classic.lines.filter(({ id }) => !known.has(id))
+      const { ids } = await knownIn(room.log)
+      const lines = classic.lines.filter(({ id }) => !ids.has(id))
       if (lines.length === 0) return
       const entries = await Promise.all(lines.map((line) => entryFor(line, room)))
       const damaged = classic.unreadable > 0 ? ` ${plural(classic.unreadable, 'damaged message')} left out.` : ''

@@ -87,9 +87,14 @@ export type Logged = Numbered<Entry>
 export type EntryOf<Kind extends Entry['kind']> = Extract<Entry, { kind: Kind }>
 export type Message = Numbered<EntryOf<'user' | 'post' | 'turn'>>
 
+/** Whether the entry has an author, and so a row in the log. A turn that failed or passed has one too. */
+export function hasAuthor(entry: Logged): entry is Message {
+  return entry.kind === 'user' || entry.kind === 'post' || entry.kind === 'turn'
+}
+
 /** Whether the entry is something that was said to the room. */
 export function isMessage(entry: Logged): entry is Message {
-  return entry.kind === 'user' || entry.kind === 'post' || (entry.kind === 'turn' && entry.outcome === 'replied')
+  return hasAuthor(entry) && (entry.kind !== 'turn' || entry.outcome === 'replied')
 }
 
 /** The messages among `entries` that the member's session does not hold. Its own replies are there already. */

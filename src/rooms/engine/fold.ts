@@ -124,7 +124,7 @@ function ended(before: RoomState, turn: Numbered<EntryOf<'turn'>>): RoomState {
 function replied(before: RoomState, turn: Numbered<EntryOf<'turn'>>, work: Work): RoomState {
   const state: RoomState = {
     ...before,
-    asked: turn.asksUser ? remark(turn) : before.asked,
+    asked: turn.asksUser ? remark({ ...turn, text: fromCall(turn.text) }) : before.asked,
     spent: { ...before.spent, messages: before.spent.messages + 1 },
   }
   if (work.stopping || state.staged) return state
@@ -145,6 +145,14 @@ function remark(message: Message): NonNullable<RoomState['latest']> {
   const said = message.text || (message.kind === 'user' ? (message.files?.[0]?.name ?? '') : '')
   const text = clip(oneLine(said.slice(0, 4 * EXCERPT_LENGTH)), EXCERPT_LENGTH)
   return { seq: message.seq, at: message.at, text, ...(message.kind !== 'user' && { bot: message.bot }) }
+}
+
+/** A long reply asks its question near the `@user`, which is seldom at its start. */
+function fromCall(text: string): string {
+  const call = text.search(/[@＠]user\b/i)
+  const line = text.lastIndexOf('\n', call) + 1
+  const word = text.indexOf(' ', call - EXCERPT_LENGTH / 2) + 1
+  return word > line && word <= call && call - line > EXCERPT_LENGTH / 2 ? `…${text.slice(word)}` : text.slice(line)
 }
 
 function without<T extends { bot: string }>(list: T[], bot: string): T[] {

@@ -20,5 +20,8 @@ export function withoutPossiblePass(text: string): string {
 
 /** A reply that says something and then passes still said it. */
 export function withoutClosingPass(text: string): string {
-  return text.replace(/\n\(pass\)\.?$/i, '').trimEnd()
+  return text
+    .trimEnd()
+    .replace(/\n\(pass\)\.?$/i, '')
+    .trimEnd()
 }

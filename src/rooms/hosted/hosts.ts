@@ -81,7 +81,7 @@ export class Hosts {
     const [id = services.connections.all.value[0]?.id ?? '', ...others] = new Set(
       members.map((bot) => splitBotId(bot).connectionId),
     )
-    const hermes = `Hermes on ${services.connections.find(id)?.transport.label ?? id}`
+    const hermes = `Hermes (${services.connections.find(id)?.transport.label ?? id})`
     const { hosting } = this.known.value[id] ?? {}
     if (others.length > 0) return 'Its bots must all be on one machine.'
     if (hosting === undefined) return `${hermes} has not said whether it can host rooms.`

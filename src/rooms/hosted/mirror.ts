@@ -90,7 +90,8 @@ function entriesFor({ kind, event_id: id, created_at: at, payload }: HostedEvent
       const shared = attachments?.length
         ? `\n\nShared on the gateway: ${listOf(attachments.map(({ name }) => name))}`
         : ''
-      return ended({ outcome: 'replied', text: text + shared, asksUser })
+      const to = namedIn(text, cast.members).map(({ bot }) => bot)
+      return ended({ outcome: 'replied', text: text + shared, to, asksUser })
     }
     case 'turn.settled':
       return payload.passed ? ended({ outcome: 'passed' }) : []

@@ -24,7 +24,9 @@ export async function attachFiles(view: OpenRoom, picked: File[]): Promise<void>
   const held = () => view.draft.current.peek().files
   const large = picked.find(({ size }) => size > MAX_FILE_MB * 1e6)
   const lacking = view.room.lacks('files')
+  const empty = picked.find(({ size }) => size === 0)
   if (lacking) throw new Error(lacking)
+  if (empty) throw new Error(`${empty.name} is empty, or is a folder.`)
   if (large || held().length + picked.length > MAX_FILES) {
     throw new Error(
       `${large ? `${large.name} is too large` : 'That is too many files'}. A message takes ${FILE_LIMITS}.`,

@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals'
 import type { ComponentChildren } from 'preact'
-import { useEffect } from 'preact/hooks'
+import { useEffect, useMemo } from 'preact/hooks'
 import { type BotId, splitBotId } from '../../bots/bot'
 import { logFailure } from '../../core/errors'
 import type { TurnFile } from '../../gateway/turn/types'
@@ -21,9 +21,11 @@ interface CardProps {
 }
 
 export function FileCard({ name, detail, file, children }: CardProps) {
+  // The composer is drawn at each keystroke, and a photo's address has millions of characters.
+  const picture = useMemo(() => file && PICTURE.test(file.mime) && <img alt="" src={urlOf(file)} />, [file])
   return (
     <span class="mu-file mu-row">
-      {file && PICTURE.test(file.mime) ? <img alt="" src={urlOf(file)} /> : <Icon name="file" />}
+      {picture || <Icon name="file" />}
       <span class="mu-grow mu-selectable" dir="ltr" title={detail}>
         <b class="mu-clip">{name}</b>
         <span class="mu-clip mu-muted">{detail}</span>

@@ -1,8 +1,10 @@
 import type { ComponentChild } from 'preact'
 import { useState } from 'preact/hooks'
 import { clip } from '../../core/text'
+import { Boundary } from '../../ui/boundary'
 import { Button } from '../../ui/button'
 import { Placeholder } from '../../ui/notice'
+import { hasAuthor } from '../engine/entries'
 import type { Room } from '../room'
 import { eventText, namesOf, OUTCOME_WORDS } from '../wording'
 import { LiveTurn, Requests } from './live-turn'
@@ -57,7 +59,7 @@ function rowsOf(view: OpenRoom): ComponentChild[] {
   for (const entry of entries) {
     const { seq } = entry
     if (entry.kind === 'user') staged = entry.stage !== undefined
-    if (entry.kind === 'user' || entry.kind === 'post' || entry.kind === 'turn') {
+    if (hasAuthor(entry)) {
       if (seq > unreadAfter && entry.kind !== 'user') {
         unreadAfter = Infinity
         rows.push(
@@ -67,15 +69,16 @@ function rowsOf(view: OpenRoom): ComponentChild[] {
         )
       }
       rows.push(
-        <MessageRow
-          key={seq}
-          view={view}
-          message={entry}
-          staged={staged}
-          unsettled={troubles.some((trouble) => trouble.seq === seq)}
-          highlighted={view.target.value?.seq === seq}
-          reactions={view.window.reactions.value.get(entry.id)?.join(' ')}
-        />,
+        <Boundary key={seq}>
+          <MessageRow
+            view={view}
+            message={entry}
+            staged={staged}
+            unsettled={troubles.some((trouble) => trouble.seq === seq)}
+            highlighted={view.target.value?.seq === seq}
+            reactions={view.window.reactions.value.get(entry.id)?.join(' ')}
+          />
+        </Boundary>,
       )
       continue
     }

@@ -1,4 +1,5 @@
 import { useSignal } from '@preact/signals'
+import { Boundary } from '../../ui/boundary'
 import { Notice } from '../../ui/notice'
 import { pauseText } from '../wording'
 import { attachFiles, Composer } from './composer'
@@ -43,7 +44,14 @@ export function RoomView({ view }: { view: OpenRoom }) {
       {focused.value && view.visible.value && <span hidden data-overlay-surface />}
       <Header view={view} />
       {view.query.value !== undefined && <FindBar view={view} />}
-      {view.ui.rooms.extensions.value.map(({ AboveLog }) => AboveLog && <AboveLog key={AboveLog} room={room} />)}
+      {view.ui.rooms.extensions.value.map(
+        ({ AboveLog }) =>
+          AboveLog && (
+            <Boundary key={AboveLog}>
+              <AboveLog room={room} />
+            </Boundary>
+          ),
+      )}
       <Log view={view} />
       <div class="mu-room-foot mu-room-column">
         <Notices view={view} />

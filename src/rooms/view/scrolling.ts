@@ -4,18 +4,28 @@ import type { OpenRoom } from './open-room'
 const AT_BOTTOM_PX = 24
 const PAGE_AHEAD_PX = 400
 
+const distanceBelow = (log: HTMLElement): number => log.scrollHeight - log.clientHeight - log.scrollTop
+
 /** Keeps a reader at the bottom there, leaves any other where they are, and pages as they near an end. */
 export function useScrolling(view: OpenRoom) {
   const ref = useRef<HTMLDivElement>(null)
-  const last = useRef({ top: 0, paging: false }).current
+  const last = useRef<{ top: number; paging?: boolean; target?: object }>({ top: 0 }).current
   const { following, window: shown } = view
   const entries = shown.entries.value
-  const target = view.target.value
   const rows = (): HTMLElement[] => [...(ref.current?.querySelectorAll<HTMLElement>('[data-seq]') ?? [])]
 
   const stick = (): void => {
     const element = ref.current
     if (!element) return
+    const wanted = view.target.peek()
+    // A tab that is behind has no layout yet, so its target waits for the resize that shows it.
+    const pending = wanted && wanted !== last.target && element.clientHeight > 0
+    const row = pending && rows().find((one) => Number(one.dataset.seq) >= wanted.seq)
+    if (row) {
+      last.target = wanted
+      element.scrollTop = row.offsetTop - element.clientHeight / 4
+      following.value = shown.atEnd.peek() && distanceBelow(element) < AT_BOTTOM_PX
+    }
     if (following.peek()) element.scrollTop = element.scrollHeight
     last.top = element.scrollTop
   }
@@ -32,13 +42,7 @@ export function useScrolling(view: OpenRoom) {
     }
     shown.trim(following.peek())
     stick()
-  }, [entries, following.value])
-
-  useLayoutEffect(() => {
-    const row = target && rows().find((one) => Number(one.dataset.seq) >= target.seq)
-    if (row && ref.current) ref.current.scrollTop = row.offsetTop - ref.current.clientHeight / 4
-    stick()
-  }, [target])
+  }, [entries, following.value, view.target.value])
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(stick)
@@ -56,8 +60,8 @@ export function useScrolling(view: OpenRoom) {
   // Growth below the reader is not a scroll away from the bottom: only a move upwards is.
   const onScroll = (): void => {
     if (!ref.current) return
-    const { scrollTop, scrollHeight, clientHeight } = ref.current
-    const below = scrollHeight - clientHeight - scrollTop
+    const { scrollTop } = ref.current
+    const below = distanceBelow(ref.current)
     const moved = scrollTop - last.top
     last.top = scrollTop
     if (moved < 0 && below > 2) {
