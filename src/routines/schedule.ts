@@ -4,13 +4,12 @@ import { cronOf, nextRuns, readCron, type Schedule } from './cron'
 import { readClauses } from './grammar/clauses'
 import { future, meaningOf } from './grammar/meaning'
 import { lex, refuse, tokenize, Unclear } from './grammar/tokens'
-
 import { localTimestamp } from './zone'
 
 export type { Schedule }
 export type Reading = Schedule | { kind: 'unclear'; reason: string }
 
-export const MAX_SCHEDULE = 300
+const MAX_SCHEDULE = 300
 
 const MACROS = new Map([
   ['@hourly', '0 * * * *'],
@@ -24,7 +23,7 @@ const MACROS = new Map([
 export function parseSchedule(text: string, now: Date): Reading {
   try {
     if (text.length > MAX_SCHEDULE * 10 || fold(text).length > MAX_SCHEDULE) refuse('That is too long for a schedule.')
-    const schedule = read(fold(text), now)
+    const schedule = read(fold(text).replace(/^cron:? |^["'`“‘]|["'`”’]$/g, ''), now)
     if (schedule.kind !== 'cron') return schedule
     const runs = isValidCron(schedule.expression) && nextRuns(schedule, now.getTime(), 0, 1).length
     return runs ? schedule : refuse('There is no such date.')
@@ -42,7 +41,11 @@ function read(text: string, now: Date): Schedule {
     return { kind: 'once', at: future(new Date(real ? text.toUpperCase().replace(' ', 'T') : Number.NaN), now) }
   }
   const cron = MACROS.get(text) ?? (/^([\d*,/-]+ ){2}[\d*?,/l-]+( \S+){2,}$/.test(text) && !/ [ap]m/.test(text) && text)
-  if (!cron) return meaningOf(readClauses(tokenize(text)), now)
+  return cron ? readExpression(cron) : meaningOf(readClauses(tokenize(text)), now)
+}
+
+/** Cron as people write it, with names and `?`, made numeric. */
+function readExpression(cron: string): Schedule {
   const numeric = cron.split(' ').map((field, index) =>
     field.replace('?', '*').replace(/[a-z]{3}/g, (name, at) => {
       const value = new RegExp(`^${index === 3 ? 'm' : 'w'}(\\d+)$`).exec(lex(name)[0] ?? '')?.[1] ?? name

@@ -40,6 +40,19 @@ describe('parseSchedule', () => {
     ['at 10 to the hour', '50 * * * *'],
     ['0 9 * JAN fri-sun', '0 9 * 1 0,5,6'],
     ['0 9 * * 7', '0 9 * * 0'],
+    ['`0 9 * * 1`', '0 9 * * 1'],
+    ['every day at 9am but only on weekdays', '0 9 * * 1-5'],
+    ['daily at 8am, skip weekends', '0 8 * * 1-5'],
+    ['Mon - Fri - 9am', '0 9 * * 1-5'],
+    ['hourly noon - 5pm', '0 12-17 * * *'],
+    ['M/W/F 7am', '0 7 * * 1,3,5'],
+    ['Tu or Th at 18:00 hrs', '0 18 * * 2,4'],
+    ['every day at 7: 15', '15 7 * * *'],
+    ['every Monday at 9am and Friday at 9am', '0 9 * * 1,5'],
+    ['every morning at 8 and every evening at 6', '0 8,18 * * *'],
+    ['every hour at 15', '15 * * * *'],
+    ['the first 3 days of every month at 9am', '0 9 1-3 * *'],
+    ['1st of Jan and Jul at 9am', '0 9 1 1,7 *'],
   ])('reads %s as cron', (text, expression) => expect(read(text)).toEqual({ kind: 'cron', expression }))
 
   it.each([
@@ -51,11 +64,20 @@ describe('parseSchedule', () => {
     ['every other day', 2880],
     ['twice an hour', 30],
     ['fortnightly', 20_160],
+    ['6-hourly', 360],
+    ['every two and a half hours', 150],
+    ['every 1h30', 90],
+    ['at 20 minute intervals', 20],
+    ['every 120 seconds', 2],
   ])('reads %s as an interval', (text, minutes) => expect(read(text)).toEqual({ kind: 'interval', minutes }))
 
   it.each([
     ['Once, in 2 hours', new Date(2027, 0, 6, 12, 7)],
     ['tomorrow at 3pm', new Date(2027, 0, 7, 15)],
+    ["in about 2 hours' time", new Date(2027, 0, 6, 12, 7)],
+    ['25/12/2027 at 9am', new Date(2027, 11, 25, 9)],
+    ['12/25/2027 at 9am', new Date(2027, 11, 25, 9)],
+    ['next week on Tuesday at 9am', new Date(2027, 0, 12, 9)],
     ['tonight at midnight', new Date(2027, 0, 7)],
     ['this Friday at 17:30', new Date(2027, 0, 8, 17, 30)],
     ['next Monday 9am', new Date(2027, 0, 11, 9)],
@@ -68,6 +90,12 @@ describe('parseSchedule', () => {
   it.each([
     ['2h', /add up/],
     ['every Monday', /what time/],
+    ['daily at 9:00 and 5:00', /am or pm/],
+    ['daily at 9:00 +02:00', /time zone/],
+    ['daily at 9am except Dec 25th', /whole weekdays or months/],
+    ['daily at 9am except Mondays in June', /whole weekdays or months/],
+    ['March 3 and 4 at 9am', /Once, or again/],
+    ['weekdays at 9am including weekends', /“including”/],
     ['every day at 9', /am or pm/],
     ['tomorrow at 3:30', /am or pm/],
     ['at noon', /Once, or again/],
@@ -88,7 +116,8 @@ describe('parseSchedule', () => {
     ['every Friday on the 13th at 9am', /combine/],
     ['every day at 9am UTC', /time zone/],
     ['every day at 9am until March', /end date/],
-    ['every 30 seconds', /once a minute/],
+    ['every second', /once a minute/],
+    ['every 30 seconds', /whole number of minutes/],
     ['every 0 minutes', /whole number/],
     ['*/90 * * * *', /five fields/],
     ['0 0 9 * * *', /five fields/],
@@ -204,10 +233,43 @@ describe('splitRoutine', () => {
     ['Check the last 24 hours of logs every day at 9 a.m.', 'Check the last 24 hours of logs', '0 9 * * *'],
     ['Every business day at 9am run the tests', 'run the tests', '0 9 * * 1-5'],
     ['Do this:\n- a\n- `b`\nevery day at 9am', 'Do this:\n- a\n- `b`', '0 9 * * *'],
+    ['Prepare the agenda for Monday every Friday at 4pm', 'Prepare the agenda for Monday', '0 16 * * 5'],
+    ['Email May every Monday at 9am', 'Email May', '0 9 * * 1'],
+    ['Plan the weekend every Thursday at 6pm', 'Plan the weekend', '0 18 * * 4'],
+    ['Check in every day at 9am', 'Check in', '0 9 * * *'],
+    ['Turn the heating on at 6am every day', 'Turn the heating on', '0 6 * * *'],
+    ['Summarize the last 24 hours every day at 9am', 'Summarize the last 24 hours', '0 9 * * *'],
+    ['Send my daily digest at 8am', 'Send my daily digest', '0 8 * * *'],
+    ['Every hour, 5 new headlines', '5 new headlines', 'every 60m'],
+    ['Every day at 8am list tasks due in 3 days', 'list tasks due in 3 days', '0 8 * * *'],
+    ['Read mail every day at 9am but do not reply', 'Read mail but do not reply', '0 9 * * *'],
+    ['Every Friday at 5pm list what I did each day', 'list what I did each day', '0 17 * * 5'],
+    ['Post "we close every day at 5pm" on Mondays at 9am', 'Post "we close every day at 5pm"', '0 9 * * 1'],
+    ['Clean the logs 0 3 * * *', 'Clean the logs', '0 3 * * *'],
     ['Check the test run hourly', 'Check the test run', 'every 60m'],
   ])('splits %s', (text, task, wire) => {
     const split = splitRoutine(text, NOW)
     expect([split.task, wireForm(split.reading)]).toEqual([task, wire])
+  })
+
+  it('joins a day and a time that stand apart', () => {
+    expect(splitRoutine('Remind me in 3 days to call Sam at 9am', NOW)).toMatchObject({
+      task: 'Remind me to call Sam',
+      reading: { at: new Date(2027, 0, 9, 9) },
+    })
+  })
+
+  it('loses no word, whatever the sentence', () => {
+    const words = 'read mail May the daily every day at on in 3 9am Monday and for except tomorrow hour'.split(' ')
+    fc.assert(
+      fc.property(fc.array(fc.constantFrom(...words), { maxLength: 12 }), (sentence) => {
+        const { task, when } = splitRoutine(sentence.join(' '), NOW)
+        const count = (all: string[], word: string) => all.filter((each) => each === word).length
+        const kept = `${task} ${when}`.split(' ')
+        for (const word of sentence) expect(count(kept, word)).toBeGreaterThanOrEqual(count(sentence, word))
+      }),
+      seeded,
+    )
   })
 
   it.each([
@@ -215,6 +277,11 @@ describe('splitRoutine', () => {
     'Check mail every day at 9am UTC',
     'Check mail every day at 9am except holidays',
     'Check mail every 2 hours for 3 days',
+    'Check mail every day at 9am New York time',
+    'Check mail every 15 minutes during office hours',
+    'Starting next week, check mail every day at 9am',
+    'Every day at 9am check the news and the weather at 5pm',
+    'Review goals biweekly on Mondays at 9am',
     'Say hello',
   ])('does not settle for a part of “%s”', (text) => expect(splitRoutine(text, NOW).reading.kind).toBe('unclear'))
 })

@@ -50,13 +50,14 @@ const WEEKDAYS = list('w\\ds? ', `(?:${AND}|to )?`)
 const MONTHS = list('m\\d+ ', `(?:${AND}|to )?`)
 const DAYS = list(`(?:\\d+th |${NUMBER})`)
 const ORDINALS = list('\\d+th (?:day )?')
-const LENGTH = '(?:[\\d.]+ )?(?:minute|hour|day|week|month|year) '
-const DURATION = `${LENGTH}(?:(?:and )?\\d+ (?:minute|hour|day) (?!past|after|to))*`
+const LENGTH = '(?:[\\d.]+ )?(?:seconds|minute|hour|day|week|month|year) '
+const DURATION = `${LENGTH}(?:(?:${AND})?\\d+ (?:minute|hour|day) (?!past|after|to))*`
 const YEAR = '(?:(?:, )?(2\\d{3}) )?'
 /** `from` and `every` in front of a list. A lone "from Monday" is a start date, which a schedule cannot hold. */
 const LEAD = '(?:on |in |of )?(?:every |from (?=\\S+ to ))?'
 
 const SIZES: Record<string, [keyof Duration, number]> = {
+  seconds: ['minutes', 1 / 60],
   minute: ['minutes', 1],
   hour: ['minutes', 60],
   day: ['days', 1],
@@ -67,7 +68,7 @@ const SIZES: Record<string, [keyof Duration, number]> = {
 
 function readDuration(text: string): Duration {
   const duration = { minutes: 0, days: 0, months: 0 }
-  for (const [, count = 1, unit = ''] of text.matchAll(/(?:([\d.]+) )?(minute|hour|day|week|month|year)/g)) {
+  for (const [, count = 1, unit = ''] of text.matchAll(/(?:([\d.]+) )?(seconds|minute|hour|day|week|month|year)/g)) {
     const [field, size] = SIZES[unit] as [keyof Duration, number]
     duration[field] += Number(count) * size
   }
@@ -127,6 +128,7 @@ const GRAMMAR: [string, Reader][] = [
     (count, unit) => ({ repeats: true, count: [Number(count || 1), unit], period: unit }),
   ],
   ['once (?=every )', () => ({})],
+  ['once (?:1|per) minute ', () => ({ step: 1, repeats: true })],
   ['once ', () => ({ once: true })],
   [`except (?:on )?(${WEEKDAYS})`, (text) => ({ notWeekdays: weekdays(text) })],
   [`except (?:in )?(${MONTHS})`, (text) => ({ notMonths: months(text) })],
@@ -142,7 +144,7 @@ const GRAMMAR: [string, Reader][] = [
     (day) => ({ delay: { minutes: 0, days: Number(day === 'tomorrow'), months: 0 }, named: true, once: true }),
   ],
   ['(?:on )?(this|next) (w\\d) ', (which, day) => ({ weekdays: weekdays(day), once: true, next: which === 'next' })],
-  ['(?:on )?(\\d{4})-(\\d\\d)-(\\d\\d) ', (year, month, day) => dated(month, day, year)],
+  ['(?:on )?(\\d{4})-(\\d+)-(\\d+) ', (year, month, day) => dated(month, day, year)],
   [`${LEAD}(${MONTHS})(${DAYS})(?!minute|past|to )${YEAR}`, dated],
   [`${LEAD}(${DAYS})(?:day )?(?:of )?(${MONTHS})${YEAR}`, (day, month, year) => dated(month, day, year)],
   [`${LEAD}(${WEEKDAYS})`, (text) => ({ weekdays: weekdays(text), ...(/s |\d .*\d/.test(text) && { repeats: true }) })],
@@ -154,7 +156,7 @@ const GRAMMAR: [string, Reader][] = [
     (text, other) => ({ minutes: minutes(text || other) }),
   ],
   [
-    `(?:at )?(${list('(?:\\d+|half|quarter) (?:minute )?(?:past )?', AND)})(?:(?<=past )|after |(to|before) (?=hour|every))(?:hour |(?!\\d|noon|midn))`,
+    `(?:at )?(${list('(?:\\d+|half|quarter) (?:minute )?(?:past )?', AND)})(?:(?<=past )|after |(to|before) (?=hour|every|$))(?:hour |(?!\\d|noon|midn))`,
     (text, before) => ({ minutes: minutes(text).map((minute) => (before ? (60 - minute) % 60 : minute)) }),
   ],
   ['on minute ', () => ({ step: 1 })],
@@ -172,18 +174,21 @@ const GRAMMAR: [string, Reader][] = [
 ]
 const CLAUSES = GRAMMAR.map(([pattern, read]) => [new RegExp(pattern, 'y'), read] as const)
 
+const TWO = 'That is two schedules in one. Make a routine for each.'
+
 /** Things that people say and a Hermes schedule cannot hold. */
 const LIMITS: [RegExp, string][] = [
   [/\b(last|end) /, 'Hermes cannot count from the end of a month. Name the day, such as the 28th.'],
   [/(th|every \d+) w\d/, 'Hermes cannot pick some weeks and skip others. Name a weekday or a day of the month.'],
   [/\bzone /, 'Leave out the time zone: a routine runs in that of its bot.'],
-  [/seconds|\?s |^every (\d+ )?2th $/, 'A routine runs once a minute at most.'],
+  [/^every (\d+ )?2th $/, 'A routine runs once a minute at most.'],
+  [/except .*(m\d+ (on )?\d+th|w\ds? (in|of) m\d)/, 'Hermes can leave out only whole weekdays or months.'],
+  [/⁄/, 'Write the month as a word.'],
 ]
 
 /** Reads clause after clause, in any order, until no token is left. */
 export function readClauses(tokens: string): Facts {
   for (const [pattern, reason] of LIMITS) if (pattern.test(tokens)) refuse(reason)
-  if (tokens.includes('?⁄')) refuse('Write the month as a word.')
   const unknown = /\?(\S+)/.exec(tokens)?.[1]
   if (unknown) refuse(`“${unknown}” is not understood as part of a schedule.`)
   const facts: Facts = { periods: new Set() }
@@ -192,7 +197,7 @@ export function readClauses(tokens: string): Facts {
     if (period) facts.periods.add(period)
     if (/\bevery /.test(text)) said.repeats = true
     if (Object.keys(said).some((key) => key in facts && key !== 'repeats' && key !== 'once')) {
-      refuse('That is two schedules in one. Make a routine for each.')
+      refuse(TWO)
     }
     Object.assign(facts, said)
     at += text.length
@@ -207,7 +212,7 @@ function readClause(tokens: string, at: number): [string, Said] {
     const said = text && read(first, second, third)
     if (said) return [text, said]
   }
-  if (tokens.startsWith('and ', at)) refuse('That is two schedules in one. Make a routine for each.')
+  if (tokens.startsWith('and ', at)) refuse(TWO)
   if (/^(starting|from|to|for|\d+ times) /.test(tokens.slice(at)))
     refuse('A schedule has no start or end date. Use a run limit.')
   return refuse('The words do not add up to a schedule. Try “every weekday at 9am”.')

@@ -14,7 +14,9 @@ export function meaningOf(facts: Facts, now: Date): Schedule {
   const { once, repeats, days, months, minutes } = facts
   if (once && repeats) refuse(ONCE_OR_NOT)
   if (once || (!repeats && days?.length === 1 && months?.length === 1)) return { kind: 'once', at: moment(facts, now) }
-  if (!repeats && !minutes && !(days && days.length > 1)) refuse(facts.times ? ONCE_OR_NOT : TIME_NEEDED)
+  // "The 1st and 15th" come round again, but "3 and 4 March" may be this year's.
+  const several = days && (months ?? days).length > 1
+  if (!repeats && !minutes && !several) refuse(facts.times ? ONCE_OR_NOT : TIME_NEEDED)
   return interval(facts) ?? calendar(facts)
 }
 

@@ -5,7 +5,7 @@ export const PART = '(?:morning|afternoon|evening|night)'
 /** One time of day, as tokens. */
 export const TIME =
   '(?:(half|quarter|\\d+)(?: minute)? (past|after) |(quarter|\\d+(?= minute))(?: minute)? (?:to|before) )?' +
-  `(noon|midnight|\\d{1,4})(?:(?:[:.]| (?=\\d\\d (?:[ap]m|in ${PART})))(\\d\\d))? (?:oclock )?` +
+  `(noon|midnight|\\d{1,4})(?:(?:[:.]| (?=\\d\\d (?:[ap]m|(?:in|at) ${PART})))(\\d\\d))? (?:oclock )?` +
   `(?:([ap]m|noon|midnight) )?(?:(?:in|at) (${PART}) )?`
 
 interface Time {
@@ -63,11 +63,13 @@ const askHalf = ({ hour }: Time): never => refuse(`Is that ${hour} in the mornin
 export function readTimes(text: string, part: string | undefined, once: boolean): number[] {
   const times = readAll(text, part)
   const last = times.at(-1)
-  return times.map((time) => {
+  return times.map((time, index) => {
     if (time.sure) return ofDay(time)
     // Nobody can tell whether "tomorrow at 3:30" is at night.
     if (!times.some(({ half }) => half)) {
-      const clock24 = time.digital ? !once || time.hour > 6 : times.some(({ hour }) => hour > 12)
+      // People list times in order, so the second of "9:00 and 5:00" is hardly before dawn.
+      const early = (once && time.hour < 7) || time.hour < (times[index - 1]?.hour ?? 0)
+      const clock24 = time.digital ? !early : times.some(({ hour }) => hour > 12)
       return clock24 ? ofDay(time) : askHalf(time)
     }
     if (!last?.half || time.hour === 12 || last.hour % 12 === 0) return askHalf(time)

@@ -10,14 +10,14 @@ export function refuse(reason: string): never {
 
 /** Each token, and the other words for it. `w1` is Monday, `w1s` Mondays, `m1` January and `1th` the first. */
 const SYNONYMS = {
-  '': 'the please run runs repeat repeats repeating only just sharp exactly single',
+  '': 'the please run runs repeat repeats repeating recurring only just sharp exactly single about around always both',
   every: 'each',
   at: '@',
   in: 'during',
   to: '- through thru till til until',
   and: '& + / plus',
   ',': '; :',
-  except: 'excluding excl skipping not',
+  except: 'excluding excl skip skipping not',
   starting: 'beginning start starts',
   a: 'an',
   times: 'x',
@@ -26,7 +26,7 @@ const SYNONYMS = {
   other: 'alternate',
   this: 'coming',
   noon: 'midday',
-  tomorrow: 'tmrw',
+  tomorrow: 'tmrw tmr tommorow tomorow tommorrow',
   'today night': 'tonight',
   minute: 'm min mins minutes',
   hour: 'h hr hrs hours',
@@ -50,12 +50,15 @@ const SYNONYMS = {
   'w1s to w5 night': 'weeknight weeknights',
   'w6s to w0': 'weekend weekends',
   'w1s w3 w5': 'mwf',
+  w2: 'tu',
   w3: 'weds',
-  seconds: 'sec secs',
+  w4: 'th',
+  seconds: 's sec secs',
+  'every unsure': 'biweekly bimonthly',
   zone: 'utc gmt est edt cst cdt mst mdt pst pdt et ct pt cet cest bst ist jst aest eastern central pacific timezone',
 }
 const PLAIN =
-  'on of for again from between past after before per once next last today now later half quarter top end am pm midnight oclock ' +
+  'on of or for again from between past after before per once next last today now later half quarter top end am pm midnight oclock ' +
   'morning afternoon evening night'
 const SMALL = 'zero one two three four five six seven eight nine ten eleven twelve'
 const STEMS = 'thir four fif six seven eigh nine'
@@ -95,20 +98,33 @@ const SPELLINGS: [RegExp, string][] = [
   [/(?<![a-z])([ap])\. ?m\b\.?/g, '$1m'],
   [/o['’ ]clock/g, 'oclock'],
   [/(?<=\d)([ap])\b/g, '$1m'],
+  [/(?<=\d) ?: (?=\d\d(?![\d:]))/g, ':'],
+  // An offset from UTC is not a second time of day.
+  [/\+[01]\d:?[03]0$/, ' utc'],
+  [/(\d{4})\/(\d\d)\//, '$1-$2-'],
+  [/\b(1[3-9]|[23]\d)[/.](\d\d?)[/.](\d{4})/, '$3-$2-$1'],
+  [/\b(\d\d?)\/(1[3-9]|[23]\d)\/(\d{4})/, '$3-$1-$2'],
+  [/\b1\/2(?= ?h)/, 'half'],
   [/(?<=\d\d)t(?=\d\d:)/g, ' at '],
   [/(?<=\d:\d\d):00\b/g, ''],
   // 3/4 is a different day in different countries, so its mark stays unknown.
   [/(?<=\d)\/(?=\d)/g, '⁄'],
   [/(?<=[a-z])['’]s\b/g, 's'],
-  [/\.(?!\d)|[!()]/g, ' '],
+  [/\.(?!\d)|[!?()]|\bx+(?=:)|(?<=and) also|(?<=\d)-(?=min|hour)/g, ' '],
+  // A dash between a day and a time is no range.
+  [/(?<=[a-z]{3})(?<!noon|night|lock) - (?=\d|at )|(?<=[ap]m|:\d\d) - (?=[a-z]{3})(?!noon|mid)/g, ', '],
   [/\b(half|quarter|\w+ty)-/g, '$1 '],
   [/\bhalf hourly/g, 'every 30 min'],
-  [/\b(?:week|work|working|business) (day)/g, 'week$1'],
-  [/\bm ?- ?f\b/g, 'weekdays'],
-  [/\b(?:but not|except for|apart from|other than|but)\b/g, 'except'],
+  [/\b(\d+|two|three|four|six)[- ](hour)ly|(?:at |in )?(\w+)[- ](\w+) intervals|at intervals of/g, 'every $1 $2 $3 $4'],
+  [/\b(?:week|work|working|business)[ -](day)/g, 'week$1'],
+  [/\bm ?- ?f\b|\bduring the (?:work ?)?week\b/g, 'weekdays'],
+  [/\bm\W+w\W+f\b/g, 'mwf'],
+  [/\b(?:(?:7|seven) days a week|24⁄7|around the clock|all days?)\b/, 'daily'],
+  [/\b(?:one|1)[- ](?:time|off)\b/, 'once'],
+  [/\bbut (?:only|just)\b|^all |(?<=(?:hour|day|week)s?)['’]? time\b/g, ''],
+  [/(?<=(?:every |daily).*)(?:starting now|from now on)|(?<=(?:every day|daily).*)including weekends/, ''],
+  [/\b(?:but (?:not|skip)|except for|apart from|other than|but(?! on))\b/g, 'except'],
 ]
-
-const UNIT = '(minute|hour|day|week)'
 
 /** Runs of tokens that say the same as a simpler run. */
 const IDIOMS: [RegExp, string][] = [
@@ -118,17 +134,26 @@ const IDIOMS: [RegExp, string][] = [
   [/ (?:on hour|(?:at |on )?(?:top|starting) of hour) /g, ' on minute 0 '],
   [/ (?:at |on )?(?:top|starting) of every hour /g, ' on minute 0 every hour '],
   [/ (?:at|on) (\d+)th minute(?: of(?= every)| of hour)? /g, ' at minute $1 '],
-  [/ (?:a )?half (?:a )?hour /g, ' 30 minute '],
+  [/ (\d+) and a half (?=minute|hour|day|week)/g, ' $1.5 '],
+  [/ (?:a )?half (?:a )?(hour|day) /g, ' 0.5 $1 '],
   [/ (?:a )?quarter (?:of )?(?:a )?hour /g, ' 15 minute '],
   [/ a (?=quarter )/g, ' '],
   [/ a (?=(?:minute|hour|day|week|month|year) )/g, ' 1 '],
-  [new RegExp(` every ${UNIT} and a half `, 'g'), ' every 1.5 $1 '],
-  [new RegExp(` (\\d+) (?:${UNIT} and a half|and a half ${UNIT}) `, 'g'), ' $1.5 $2$3 '],
+  [/ every (minute|hour|day|week) and a half /g, ' every 1.5 $1 '],
+  [/ (\d+) (minute|hour|day|week) and a half /g, ' $1.5 $2 '],
   [/ every (?:other|2th(?= week)) /g, ' every 2 '],
   [/ every (?!1th)(\d+)th (minute|hour|day|month)(?! of| in) /g, ' every $1 $2 '],
-  [/ at (\d{4}) hour /g, ' at $1 '],
   [/ at (\d\d?) hour (\d\d) /g, ' at $1:$2 '],
-  [/ at (1[3-9]|2\d) hour /g, ' at $1 '],
+  [/ at (\d\d:?\d\d|1[3-9]|2\d) hour /g, ' at $1 '],
+  [/ (every|in) (\d+) hour (\d\d) $/, ' $1 $2 hour $3 minute '],
+  [/ every hour at (\d\d(?: and \d\d)?) (?:minute )?$/, ' every hour at minute $1 '],
+  [/ 1th (\d+) day of /, ' 1th to $1th of '],
+  [/(?<=w\ds?) (?:, )?or (?=w)/g, ' and '],
+  [/ (?:this|later|at) (?=this|today|w\ds|every)|(?<=w0) day |(?<=minute \d+) past (?=every)/g, ' '],
+  [/ next week (?:on )?(w\d) | (w\d) next week /, ' next $1$2 '],
+  [/ (morning|evening|night) (?=\d+ $)/, ' $1 at '],
+  [/(?<=w\ds?) at (.+) and (?:on |every )?(w\ds?) at \1 $/, ' and $2 at $1 '],
+  [/ every morning at (\S+) and (?:every )?(evening|night) at (\S+) $/, ' every day at $1 in morning and $3 in $2 '],
   [/ (?:on |at )?starting of (?=(?:every )?month)/g, ' on 1th of '],
   [/ (?:on )?day after tomorrow /g, ' in 2 day '],
 ]
@@ -139,7 +164,7 @@ const rewrite = (text: string, rules: [RegExp, string][]): string =>
 /** One token for each word, number and mark. A word that is not part of any schedule has a `?` in front. */
 export function lex(text: string): string[] {
   const words = rewrite(fold(text), SPELLINGS).match(
-    /\d{4}-\d\d-\d\d|\d*:\d\d(?!\d)|\d+(?:\.\d+|(?:st|nd|rd|th)\b)?|\p{L}+|\S/gu,
+    /\d{4}-\d\d?-\d\d?|\d*:\d\d(?!\d)|\d+(?:\.\d+|(?:st|nd|rd|th)\b)?|\p{L}+|\S/gu,
   )
   const tokens: string[] = []
   for (const [index, word] of (words ?? []).entries()) {
