@@ -81,6 +81,14 @@ export function measureLongRoom(contender: Contender) {
   })
 }
 
+/** In the page: waits until Muster has rebuilt the summary of the seeded log, which is no part of a search. */
+const SUMMARY_STORED = `new Promise((done) => {
+  indexedDB.open('muster').onsuccess = function look() {
+    const asked = this.result.transaction('records').objectStore('records').get(['room state', '${ROOM_ID}'])
+    asked.onsuccess = () => setTimeout(() => (asked.result ? done(this.result.close()) : look.call(this)), 1000)
+  }
+})`
+
 /** In the page: the time from the click in the palette until search no longer says that it is reading. */
 const WATCH_READING = `void (probe.seen.reading = new Promise((done) => addEventListener('click', ({ timeStamp }) => {
   let began = false
@@ -107,7 +115,8 @@ export async function measureSearch(contender: Contender) {
     const open = async () => {
       await reload()
       await showRoster(page)
-      await page.getByText('Point 100000').first().waitFor()
+      await page.getByRole('button', { name: 'Open chat' }).waitFor()
+      await page.evaluate(SUMMARY_STORED)
       await page.evaluate(WATCH_READING)
       await runCommand('Muster: Search')
       await page.evaluate('probe.keys.length = 0')

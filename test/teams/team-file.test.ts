@@ -116,6 +116,28 @@ describe('secrets', () => {
     'password： hunter22',
     '"api_key": "9f8e7d6c5b4a"',
     'DB_PASSWORD=correcthorse',
+    `sk-ant-api03-${filler}`,
+    `sk-or-v1-${'9f8e7d6c'.repeat(8)}`,
+    `tvly-dev-${filler}`,
+    `fc-${'9f8e7d6c'.repeat(4)}`,
+    `ntn_${filler}`,
+    `r8_${filler}`,
+    `SG.${filler}`,
+    `For Mistral, use ${filler}.`,
+    `aws_secret_access_key = wJalr/${filler}`,
+    `The API key for the weather service is ${'9f8e7d6c'.repeat(4)}`,
+    `https://api.example.com/v1?apikey=${'9f8e7d6c'.repeat(4)}`,
+    `x-api-key: ${'9f8e7d6c'.repeat(4)}`,
+    'The password for the staging server is Winter2026',
+    'Log in as admin with password hunter22',
+    'mysql --password=s3cr3t!x',
+    'curl -s -u ada:swordfish https://example.com',
+    'Password: swordfish',
+    'The wifi password is "correcthorse".',
+    'The password is p@ssword',
+    'Passwort: Sommer2026',
+    '密码是abc12345',
+    'password: $PASSWORD1, or else password: hunter22',
   ])('refuses %s, saying where and not what', (secret) => {
     const team = parseTeam(SAMPLE)
     team.rooms[0]!.workflows![0]!.stages[1]!.instruction = `First line\n${secret}`
@@ -125,6 +147,12 @@ describe('secrets', () => {
     expect(findSecrets(team).join()).not.toContain(secret)
   })
 
+  it('finds a password in a text with Windows line ends', () => {
+    expect(findSecrets({ soul: 'Log in.\r\nPassword: swordfish\r\n' })).toEqual([
+      'soul, line 2, looks like a password.',
+    ])
+  })
+
   it.each([
     'Never ask for a password.',
     'The secret is patience.',
@@ -132,6 +160,23 @@ describe('secrets', () => {
     'token: $GITHUB_TOKEN2',
     'password=<yours>',
     'max_tokens: 100000',
+    'The secret is practice!',
+    'The secret is 10,000 hours of work.',
+    'A token is 3/4-ish of a word. Max token: 128000.',
+    'The key is consistency, and the keyword is 2027-planning.',
+    'If the password is incorrect, say so. The password is required!',
+    'A password is 12 characters long at least.',
+    'Use a password manager such as 1Password.',
+    'Password: required',
+    'Open http://localhost:PORT and install [1Password CLI](https://example.com/v2).',
+    'export OPENAI_API_KEY="sk-..."',
+    'SLACK_APP_TOKEN=xapp-your-app-token-here',
+    'MATRIX_PASSWORD=your-password',
+    'postgres://user:pass@db:5432/app',
+    'token = model.to_str_tokens(tokens[0, pos:pos+1])[0]',
+    `Read https://docs.google.com/document/d/${filler}/edit first.`,
+    `Start from commit ${'9f8e7d6c'.repeat(5)}, ticket 123e4567-e89b-12d3-a456-426614174000.`,
+    'Load Meta-Llama-3.1-70B-Instruct-Q4_K_M with AutoModelForSeq2SeqLMWithValueHead.',
     'See https://example.com:8080/a@b and mail me@example.com',
     'Use the sk-learn-compatible-estimators skill, and risk-assessment-for-2027-planning.',
   ])('lets %s through', (text) => expect(findSecrets({ text })).toEqual([]))

@@ -1,5 +1,5 @@
-import { signal, useSignal } from '@preact/signals'
-import { useEffect, useMemo } from 'preact/hooks'
+import { useSignal } from '@preact/signals'
+import { useMemo } from 'preact/hooks'
 import type { BotId } from '../../bots/bot'
 import { profileNameFor } from '../../bots/profile-name'
 import { messageOf } from '../../core/errors'
@@ -7,6 +7,7 @@ import type { Rooms } from '../../rooms/rooms'
 import type { RoomTabs } from '../../rooms/view/tabs'
 import type { Routines } from '../../routines/routines'
 import { Checkbox, Field, Select, TextArea } from '../../ui/field'
+import { type Loaded, useLoaded } from '../../ui/loaded'
 import { Notice } from '../../ui/notice'
 import { download, pickFiles } from '../../ui/transfer'
 import { FormDialog } from '../form-dialog'
@@ -25,22 +26,12 @@ export interface Models {
   runs: Runs
 }
 
-/** What `read` gives, read again whenever `key` changes, and the notices that go with it. */
-function useReading<T extends { notes: string[] }>(read: () => Promise<T>, key: unknown) {
-  const state = useMemo(() => signal<{ value?: T; error?: string }>({}), [key])
-  const again = (): void =>
-    void read()
-      .then(
-        (value) => ({ value }),
-        (error) => ({ error: messageOf(error) }),
-      )
-      .then((next) => (state.value = next))
-  useEffect(again, [key])
-  const { value, error } = state.value
-  const notices = (
+/** Why a team could not be read, or else what will differ from it. */
+function Notices({ of: { value, error, reload } }: { of: Loaded<{ notes: string[] }> }) {
+  return (
     <div class="mu-team-notices mu-stack">
       {error && (
-        <Notice tone="error" action={{ label: 'Retry', run: again }}>
+        <Notice tone="error" action={{ label: 'Retry', run: reload }}>
           {error}
         </Notice>
       )}
@@ -51,7 +42,6 @@ function useReading<T extends { notes: string[] }>(read: () => Promise<T>, key: 
       ))}
     </div>
   )
-  return { value, error, notices, again }
 }
 
 export async function importFile(models: Models): Promise<void> {
@@ -66,17 +56,14 @@ export function showImport(models: Models, team: Team, starter = false): void {
   models.rooms.bots.services.overlays.dialog((close) => <ImportDialog {...{ models, team, starter, close }} />)
 }
 
-function ImportDialog({
-  models,
-  team,
-  starter,
-  close,
-}: {
+interface ImportDialogProps {
   models: Models
   team: Team
   starter: boolean
   close(): void
-}) {
+}
+
+function ImportDialog({ models, team, starter, close }: ImportDialogProps) {
   const { connections, desktop } = models.rooms.bots.services
   const options = connections.all.value.map(({ id, transport }) => ({ value: id, label: transport.label }))
   const machine = useSignal(options[0]?.value ?? '')
@@ -84,12 +71,12 @@ function ImportDialog({
   const runNow = useSignal(starter)
   const doing = useSignal('')
   const job = useMemo(() => new TeamImport(models, team, machine.value), [machine.value])
-  const { value: plan, notices, again } = useReading(() => job.plan(), job)
+  const plan = useLoaded(() => job.plan(), job)
   const submit = async (): Promise<void> => {
     const [room] = await job
       .run((text) => (doing.value = text))
       .catch((error: unknown) => {
-        again()
+        void plan.reload()
         // The dialog may have been closed meanwhile.
         desktop.toast({ kind: 'error', title: `${team.name} is not complete`, message: messageOf(error) })
         throw error
@@ -107,7 +94,7 @@ function ImportDialog({
       wide
       title={team.name}
       action={runNow.value ? 'Create and run' : 'Create'}
-      disabled={!plan}
+      disabled={!plan.value}
       beside={
         <span class="mu-muted" role="status">
           {doing.value}
@@ -138,8 +125,8 @@ function ImportDialog({
           />
         </Field>
       )}
-      <Contents team={team} plan={plan} />
-      {notices}
+      <Notices of={plan} />
+      <Contents team={team} plan={plan.value} />
       <div class="mu-muted">
         The bots start with your model, keys and approval rules.{' '}
         {starter || 'Read what a file tells them before you trust it.'}
@@ -154,12 +141,13 @@ export function showExport(models: Models, name: string, members: readonly BotId
     return { ...gathered, text: writeTeam(gathered.team) }
   }
   function ExportDialog({ close }: { close(): void }) {
-    const { value, error, notices } = useReading(read, name)
+    const gathered = useLoaded(read)
+    const { value, error } = gathered
     const submit = async () => value && download(`${profileNameFor(name, [])}.team.json`, value.text)
     return (
       <FormDialog wide title={`Export ${name}`} action="Save file" disabled={!value} {...{ submit, close }}>
+        <Notices of={gathered} />
         {value ? <Contents team={value.team} /> : error ? null : <div role="status">Reading…</div>}
-        {notices}
         <div class="mu-muted">The file holds no keys, models, memory or history.</div>
       </FormDialog>
     )

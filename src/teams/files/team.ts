@@ -7,6 +7,7 @@ import { checked, filled, Id, list, prose, text } from '../checks'
 import { MAX_WORKFLOWS, PlanSchema } from '../workflows/workflow'
 
 export const TEAM_FORMAT = 1
+export const MAX_BOTS = 100
 const IMAGE = 'data:image/(png|jpeg|webp|gif);base64,[\\w+/=]+'
 const Whole = v.pipe(v.number(), v.safeInteger('must be a whole number'), v.minValue(1))
 const Ids = (min: number) => list(Id, min, MAX_MEMBERS)
@@ -33,7 +34,7 @@ const RoutineSchema = v.strictObject({
   title: filled(text(200)),
   // A date is not judged here: one that has passed is left out on import, with a note.
   schedule: v.pipe(
-    v.string(),
+    text(2000),
     v.check(
       (when) => /^\d{4}-/.test(when) || parseSchedule(when, new Date()).kind !== 'unclear',
       'is not a schedule that Muster can read',
@@ -76,7 +77,7 @@ const TeamSchema = v.strictObject({
   format: v.literal(TEAM_FORMAT),
   name: filled(text(200)),
   description: v.optional(prose(2000)),
-  bots: list(BotSchema, 1, 100),
+  bots: list(BotSchema, 1, MAX_BOTS),
   rooms: v.optional(list(RoomSchema, 0, 50), []),
 })
 /** Ids mean something only within the file. A bot's is also the profile name that it would like. */

@@ -3,6 +3,7 @@ import type { BotId } from '../../bots/bot'
 import { messageOf } from '../../core/errors'
 import { freshRuns } from '../../core/queue'
 import { plural } from '../../core/text'
+import type { Logged } from '../../rooms/engine/entries'
 import { isRunning, type RoomState } from '../../rooms/engine/state'
 import type { Room } from '../../rooms/room'
 import type { Rooms } from '../../rooms/rooms'
@@ -26,6 +27,7 @@ export class Runs {
   private readonly progress = signal<Readonly<Record<string, Progress | undefined>>>({})
   /** Why a room's run cannot be read or cannot go on. */
   private readonly problems = signal<Readonly<Record<string, string | undefined>>>({})
+  private readonly tails = new WeakMap<Room, Logged[]>()
   private readonly checks = new WeakMap<Room, () => Promise<void>>()
 
   constructor(private readonly rooms: Rooms) {
@@ -71,20 +73,22 @@ export class Runs {
   }
 
   /** Approves the stage, or goes on without the results that it lacks. */
-  proceed(room: Room, step: Step): Promise<void> {
+  proceed(room: Room, step: Step): Promise<boolean> {
     return this.change(room, step, (progress) => this.next(progress))
   }
 
-  sendBack(room: Room, step: Step, note: string): Promise<void> {
-    return this.change(room, step, ({ run, state }) => {
-      if (note.length > MAX_TASK) throw new Error(`A note can have ${plural(MAX_TASK, 'character')} at most.`)
+  /** Rejects if the note cannot be given, so that whoever typed it still has it. */
+  async sendBack(room: Room, step: Step, note: string): Promise<void> {
+    if (note.length > MAX_TASK) throw new Error(`A note can have ${plural(MAX_TASK, 'character')} at most.`)
+    const changed = await this.change(room, step, ({ run, state }) => {
       const text = `**${run.stages[step.stage]?.name} is sent back.** Give the whole result again, with this note in mind:\n\n${note}`
       return { ...run, step: { ...this.stepFor(run, step.stage, state.seq), text } }
     })
+    if (!changed) throw new Error('The run has moved on, so this note was not sent.')
   }
 
   /** Goes on after a failure or a Stop, asking only those who have given no result. */
-  retry(room: Room, step: Step): Promise<void> {
+  retry(room: Room, step: Step): Promise<boolean> {
     return this.change(room, step, (progress) => {
       const { run, state, sent, missing } = progress
       const stage = run.stages[step.stage]
@@ -102,7 +106,7 @@ export class Runs {
   }
 
   /** Gives the run the room's token budget once more. */
-  renew(room: Room, step: Step): Promise<void> {
+  renew(room: Room, step: Step): Promise<boolean> {
     return this.change(room, step, ({ run, state }) => ({ ...run, tokensBefore: state.tokens }))
   }
 
@@ -116,6 +120,7 @@ export class Runs {
 
   /** Forgets the run. Its messages stay in the log. */
   end(room: Room): Promise<void> {
+    this.tails.delete(room)
     return this.locked(room, () => this.shelf.set(room.id))
   }
 
@@ -154,20 +159,28 @@ export class Runs {
   private async read(room: Room): Promise<Progress | undefined> {
     const run = await this.shelf.records.get(room.id)
     if (!run) return undefined
-    const { journal } = room.log
-    const state = await journal.state()
-    const traces = tracesOf(run, run.state === 'done' ? [] : await journal.read(run.step.after, state.seq))
+    const state = await room.log.journal.state()
+    const traces = tracesOf(run, run.state === 'done' ? [] : await this.tail(room, run.step.after, state.seq))
     const busy = isRunning(state) || (traces.sent && state.waiting.some(({ bot }) => traces.missing.includes(bot)))
     const budget = room.definition.peek().limits.tokens
     return { ...traces, run, state, status: statusOf(run, traces, { busy, tokens: state.tokens, budget }) }
   }
 
-  /** Does nothing once the run has left `step`, so that a second click or a second window acts on no other. */
-  private change(room: Room, step: Step, change: (progress: Progress) => Run): Promise<void> {
+  /** A run can wait for weeks in a busy room, so each entry is read once. */
+  private async tail(room: Room, after: number, upTo: number): Promise<Logged[]> {
+    const known = (this.tails.get(room) ?? []).filter(({ seq }) => seq > after)
+    const entries = known.concat(await room.log.journal.read(known.at(-1)?.seq ?? after, upTo))
+    this.tails.set(room, entries)
+    return entries
+  }
+
+  /** Gives false once the run has left `step`, so that a second click or a second window acts on no other. */
+  private change(room: Room, step: Step, change: (progress: Progress) => Run): Promise<boolean> {
     return this.locked(room, async () => {
       const progress = await this.read(room)
-      if (progress?.run.step.id !== step.id || progress.status === 'done' || progress.lost) return
+      if (progress?.run.step.id !== step.id || progress.status === 'done' || progress.lost) return false
       await this.shelf.set(room.id, change(progress))
+      return true
     })
   }
 
@@ -183,7 +196,7 @@ export class Runs {
     return { id, stage, bots: run.stages[stage]?.bots ?? [], text: stageText(run, stage), after }
   }
 
-  private locked(room: Room, task: () => Promise<void>): Promise<void> {
+  private locked<T>(room: Room, task: () => Promise<T>): Promise<T> {
     return room.services.windows.exclusively(`workflow ${room.id}`, task)
   }
 }

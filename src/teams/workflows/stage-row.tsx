@@ -1,4 +1,5 @@
 import { useSignal } from '@preact/signals'
+import { useRef } from 'preact/hooks'
 import type { Room } from '../../rooms/room'
 import { namesOf } from '../../rooms/wording'
 import { useAction } from '../../ui/action'
@@ -24,7 +25,12 @@ const ICONS: Partial<Record<Status, string>> = {
 export function StageRow({ workflows, room }: { workflows: Workflows; room: Room }) {
   const { runs } = workflows
   const note = useSignal('')
-  const action = useAction((task: () => Promise<unknown>) => task())
+  const section = useRef<HTMLElement>(null)
+  const action = useAction((task: () => Promise<unknown>) => {
+    // The control that was used is about to go, and would take the focus with it.
+    section.current?.focus()
+    return task()
+  })
   const standing = standingOf(runs, room)
   const { progress, problem } = runs.of(room) ?? {}
   const over = !standing || progress?.status === 'done' || progress?.status === 'lost'
@@ -35,7 +41,7 @@ export function StageRow({ workflows, room }: { workflows: Workflows; room: Room
   const sendBack = () =>
     reply && note.value.trim() && action.run(() => reply.send(note.value).then(() => (note.value = '')))
   return (
-    <section class="mu-stages mu-stack" aria-label="Workflow">
+    <section ref={section} class="mu-stages mu-stack" aria-label="Workflow" tabIndex={-1}>
       {progress && (
         <ol class="mu-row" aria-label={`Stages of ${progress.run.name}`}>
           {progress.run.stages.map(({ name, bots }, at) => {
@@ -74,7 +80,7 @@ export function StageRow({ workflows, room }: { workflows: Workflows; room: Room
           </Button>
         ))}
       </div>
-      {reply && (
+      {(reply || note.value) && (
         <div class="mu-row">
           <TextArea
             rows={1}
@@ -85,8 +91,8 @@ export function StageRow({ workflows, room }: { workflows: Workflows; room: Room
             onValue={(text) => (note.value = text)}
             onKeyDown={onEnter(sendBack)}
           />
-          <Button disabled={!note.value.trim()} onClick={sendBack}>
-            {reply.label}
+          <Button disabled={!reply || !note.value.trim()} onClick={sendBack}>
+            Send back
           </Button>
         </div>
       )}

@@ -9,7 +9,7 @@ import { FormDialog } from '../form-dialog'
 import { showEditor } from './editor'
 import type { Runs } from './runs'
 import { bookingKey, type Schedules } from './schedules'
-import { deleteWorkflow, type Workflow, workflowsOf } from './workflow'
+import { deleteWorkflow, fromStored, storedIn, type Workflow } from './workflow'
 
 export interface Workflows {
   runs: Runs
@@ -60,13 +60,14 @@ export function workflowMenu(workflows: Workflows, room: Room): MenuItem {
   const { shelf } = workflows.schedules
   const { overlays, desktop } = room.services
   const failed = desktop.reportFailure('The change was not saved')
-  const items = workflowsOf(room).map((workflow, at): MenuItem => {
+  const items = storedIn(room).map((stored): MenuItem => {
+    const workflow = fromStored(stored)
     const broken = workflow instanceof Error
     const remove = async (): Promise<void> => {
       const title = `Delete ${broken ? 'this workflow' : workflow.name}?`
       const body = broken ? workflow.message : 'Its schedule ends too. The messages of its runs stay.'
       if (!(await overlays.confirm({ title, body, action: 'Delete', danger: true }))) return
-      await deleteWorkflow(room, at)
+      await deleteWorkflow(room, stored)
       if (!broken) await shelf.set(bookingKey(room, workflow))
     }
     const deletion = { label: 'Delete…', danger: true, run: () => void remove().catch(failed) }

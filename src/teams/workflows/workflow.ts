@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { type BotId, splitBotId } from '../../bots/bot'
-import { isRecord } from '../../core/data'
+import { isRecord, sameData } from '../../core/data'
 import { messageOf } from '../../core/errors'
 import type { Room } from '../../rooms/room'
 import { NewerFormatError } from '../../storage/format'
@@ -42,7 +42,7 @@ export function fromStored(stored: unknown): Workflow | Error {
   }
 }
 
-const storedIn = (room: Room): unknown[] => room.definition.value.workflows ?? []
+export const storedIn = (room: Room): unknown[] => room.definition.value.workflows ?? []
 
 export const workflowsOf = (room: Room): (Workflow | Error)[] => storedIn(room).map(fromStored)
 
@@ -58,8 +58,9 @@ export async function saveWorkflow(room: Room, workflow: Workflow): Promise<void
   await room.configure({ workflows })
 }
 
-export const deleteWorkflow = (room: Room, at: number): Promise<void> =>
-  room.configure({ workflows: storedIn(room).toSpliced(at, 1) })
+/** Takes it as it is stored, not by its place: another window may have changed the list. */
+export const deleteWorkflow = (room: Room, stored: unknown): Promise<void> =>
+  room.configure({ workflows: storedIn(room).filter((other) => !sameData(other, stored)) })
 
 /** The member that a stage means, unless it has left. */
 export function memberNamed(members: readonly BotId[], name: string): BotId | undefined {
