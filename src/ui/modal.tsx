@@ -16,6 +16,9 @@ export function Modal({ class: name, label, onCancel, children }: ModalProps) {
     const opener = document.activeElement
     const dialog = ref.current
     dialog?.showModal()
+    // In a small window the part that scrolls comes first, and would take the focus from the first field.
+    if (dialog?.contains(document.activeElement))
+      document.activeElement?.querySelector<HTMLElement>('input,textarea')?.focus()
     return () => {
       dialog?.close()
       if (opener instanceof HTMLElement) opener.focus({ preventScroll: true })

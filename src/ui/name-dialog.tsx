@@ -21,15 +21,21 @@ export function askForName(overlays: Overlays, question: NameQuestion): void {
 function NameDialog({ title, label, initial = '', action, save, close }: NameQuestion & { close(): void }) {
   const name = useSignal(initial)
   const saving = useAction(() => save(name.value).then(close))
+  // A failure would have nowhere to show.
+  const leave = (): unknown => saving.busy || close()
   const footer = (
     <Button kind="primary" type="submit" busy={saving.busy}>
       {action}
     </Button>
   )
   return (
-    <Dialog title={title} onClose={close} onSubmit={saving.run} footer={footer}>
+    <Dialog title={title} onClose={leave} onSubmit={saving.run} footer={footer}>
       <Field label={label} error={saving.error}>
-        <TextInput value={name.value} onValue={(text) => (name.value = text)} />
+        <TextInput
+          onFocus={(event) => event.currentTarget.select()}
+          value={name.value}
+          onValue={(text) => (name.value = text)}
+        />
       </Field>
     </Dialog>
   )

@@ -31,7 +31,7 @@ function paneIn(page: Page) {
 
 it('has nothing for axe on any screen in either theme, and fits a window at 200% zoom', async () => {
   const { page, violations } = await openDemo({ viewport: { width: 700, height: 450 } })
-  const { dialog, row, choose, command, refresh } = paneIn(page)
+  const { dialog, row, field, choose, command, refresh } = paneIn(page)
   const check = async () => {
     for (const mode of ['dark', 'light'] as const) {
       await page.evaluate((mode) => demo.shell.mode.set(mode), mode)
@@ -58,9 +58,12 @@ it('has nothing for axe on any screen in either theme, and fits a window at 200%
   await choose('atlas', 'Move to group')
   await check()
   await choose('atlas', 'Edit Profile…')
+  expect(await field('Name').evaluate((it) => it === document.activeElement)).toBe(true)
   for (const fold of ['Advanced', 'Toolsets:', 'Skills:', 'Portrait…']) await dialog.getByText(fold).click()
   await check()
   await command('New Agent')
+  await page.keyboard.type('Dee')
+  expect(await field('Profile name').inputValue()).toBe('dee')
   for (const fold of ['Advanced', 'Pet…']) await dialog.getByText(fold).click()
   await check()
   for (const open of [() => choose('atlas', 'Sessions…'), () => command('Go to bot…')]) {

@@ -52,11 +52,13 @@ function NewAgentDialog({ bots, design, close }: { bots: Bots; design?: BotDesig
   })
 
   const templates = templatesOf(bots)
-  const chooseTemplate = (label: string): void => {
-    template.value = templates.find((known) => known.label === label) ?? { label }
-    draft.value = { ...template.value.design, connectionId: chosen.connectionId }
-  }
   const given = template.value.design
+  /** What the user has entered stays. */
+  const chooseTemplate = (label: string): void => {
+    const entered = Object.entries(draft.value).filter(([key, it]) => it && it !== given?.[key as keyof BotDesign])
+    template.value = templates.find((known) => known.label === label) ?? { label }
+    draft.value = { ...template.value.design, ...Object.fromEntries(entered) }
+  }
   const switched = (on: boolean): string[] =>
     SWITCHED.flatMap((part) => Object.entries(chosen[part] ?? {})).flatMap(([it, state]) => (state === on ? [it] : []))
   const sources = roster.bots.value.filter((bot) => bot.connectionId === connection?.id)

@@ -4,6 +4,7 @@ import { describe, expect, it, vi } from 'vitest'
 import { showEditProfile } from '../../../src/bots/profile/edit-dialog'
 import { following, reworded, soulOf } from '../../../src/bots/profile/persona'
 import { offerTemplates } from '../../../src/bots/profile/templates'
+import { askForName } from '../../../src/ui/name-dialog'
 import { KIND_NAMES, launch, type Muster, until, wait } from '../../harness/muster'
 
 vi.mock('../../../src/ui/picture', async (original) => ({
@@ -165,4 +166,26 @@ it('writes a first title and description into a SOUL.md that Muster wrote', () =
   expect(following(soulOf('Ada', '', ''), { name: 'Ada', title: '', description: '' }, after)).toBe(
     soulOf('Ada', 'Planner', 'Plans.'),
   )
+})
+
+it('keeps what was typed when a template is chosen, and drops what the last template gave', async () => {
+  const muster = await launch()
+  offerTemplates(muster.app.bots, () => [
+    { label: 'Critic', design: { name: 'Cy', title: 'Critic', description: 'Doubts.' } },
+    { label: 'Poet', design: { name: 'Po', title: 'Poet' } },
+  ])
+  muster.desktop.runCommand('Muster: New Agent')
+  type('Name', 'Mine')
+  for (const value of ['Critic', 'Poet']) fireEvent.change(screen.getByLabelText('Template'), { target: { value } })
+  const shown = ['Name', 'Title', 'Description'].map((label) => screen.getByLabelText(label).value)
+  expect(shown).toEqual(['Mine', 'Poet', ''])
+})
+
+it('stays open until a name is saved, so that a failure is seen', async () => {
+  const muster = await launch()
+  const save = () => new Promise((_, reject) => setTimeout(reject, 500, new Error('disk full')))
+  askForName(muster.app.services.overlays, { title: 'Name it', label: 'Name', action: 'Save', save })
+  submit()
+  fireEvent.click(screen.getByLabelText('Close'))
+  await until(() => screen.getByText('disk full'))
 })
