@@ -37,7 +37,10 @@ export class Activity {
   })
   readonly working = computed(() => {
     const busy = this.desktop.front.busy.value
-    const chatting = [...this.chats.value].flatMap(([live, chat]) => (busy[live] && chat.bot ? [chat.bot] : []))
+    // When Desktop 0.20.4 loads a chat anew, it leaves the old live id busy for ever. So only the last one counts.
+    const loaded = [...this.chats.value].filter(([live]) => live in busy || live === this.desktop.front.chat.value.live)
+    const newest = new Map(loaded.map(([live, { bot, stored }]) => [`${bot} ${stored}`, busy[live] && bot]))
+    const chatting = [...newest.values()].flatMap((bot) => bot || [])
     return new Set([...chatting, ...this.turns.value.map((turn) => turn.bot)])
   })
   /** The bots that are working, or have worked or written in the last 90 s. */
@@ -46,7 +49,7 @@ export class Activity {
   readonly guessed = new WeakSet<ChatSummary>()
   private readonly heard = new Emitter<Heard>()
   readonly onHeard = this.heard.on
-  /** Whose each live session is, by its live id. */
+  /** Whose each live session is, by its live id. The one last heard of comes last. */
   readonly chats = signal<ReadonlyMap<string, LiveChat>>(new Map())
   private readonly turns = signal<readonly { bot: BotId }[]>([])
   private readonly finished = signal<ReadonlyMap<BotId, number>>(new Map())
@@ -136,11 +139,8 @@ export class Activity {
       known && !byGateway
         ? { ...known, bot: known.bot ?? (known.stored === stored ? bot : undefined) }
         : { stored, bot: bot ?? known?.bot }
-    // When Desktop 0.20.4 loads a chat anew, it leaves the old live id busy for ever.
-    const others = [...this.chats.peek()].filter(
-      ([id, chat]) => id !== live && (byGateway || next.stored !== stored || chat.stored !== stored),
-    )
-    if (sameData(known, next) && others.length === this.chats.peek().size - 1) return
-    this.chats.value = new Map([...others, [live, next] as const].slice(-REMEMBERED))
+    const all = [...this.chats.peek()]
+    if (all.at(-1)?.[0] === live && sameData(known, next)) return
+    this.chats.value = new Map([...all.filter(([id]) => id !== live), [live, next] as const].slice(-REMEMBERED))
   }
 }

@@ -1,7 +1,7 @@
 import { Face } from '../avatars/face'
 import { type BotId, splitBotId } from './bot'
 import type { Bots } from './bots'
-import { facesOf } from './profile/faces'
+import { facesOf } from './faces/faces'
 
 interface BotFaceProps {
   bots: Bots

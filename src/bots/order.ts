@@ -9,9 +9,9 @@ const BEYOND = 127
 const MAX_LINEUP = 200
 
 /** Until it is moved, a bot's place follows from the lineup, or else its name. So a move writes only the bot moved. */
-function placeOf({ meta, rank, profile, connectionId }: Bot): string {
-  const byName = profile === 'default' ? '1' : `2${profile}`
-  return meta.own.order ?? `${rank === undefined ? byName : `0${1000 + rank}`}#${connectionId}`
+function placeOf({ meta, rank, profile, machine, connectionId }: Bot): string {
+  const byName = profile === 'default' ? '1' : `2${profile.replace(/\d+/g, (number) => number.padStart(4, '0'))}`
+  return meta.own.order ?? `${rank === undefined ? byName : `0${1000 + rank}`}#${machine ? connectionId : ''}`
 }
 
 /** A place that sorts after `low` and before `high`. */

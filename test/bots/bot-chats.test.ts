@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { createBot } from '../../src/bots/profile/create-bot'
 import { listConversations } from '../../src/gateway/bot-chat'
 import { done, KIND_NAMES, launch, machine, until, wait } from '../harness/muster'
+import { compress } from '../simulated/gateway'
 
 const sessionsOf = (muster, name = 'ada') => muster.hermes.profile(name).sessions
 const onScreen = (muster) => muster.desktop.chat.view.get()
@@ -87,6 +88,31 @@ describe.each(KIND_NAMES)('a Bot Chat on %s', (kind) => {
     expect(listed.find(({ id }) => id === old)?.title).toMatch(/^Earlier chat/)
     await done(muster.app.bots.chats.openConversation(ada, old))
     expect(onScreen(muster).messages[0].text).toBe('remember the heron')
+  })
+
+  it('shows an error when opening never completes, and tries again at the next click', async () => {
+    const muster = await launch({ kind })
+    const { chats } = muster.app.bots
+    await wait(100)
+    muster.hermes.faults.dropAnswer('session.list')
+    void chats.open(muster.bot('ada'))
+    await wait(5000)
+    expect(chats.openings.value.get('local/ada')).toEqual({ is: 'opening' })
+    await until(() => chats.openings.value.get('local/ada')?.is === 'failed', 120_000)
+    await open(muster)
+    expect([chats.openings.value.size, onScreen(muster).profile]).toEqual([0, 'ada'])
+  })
+
+  it('is the same conversation after compression has changed its id', async () => {
+    const muster = await launch({ kind, profiles: { ada: { config: { compression: { in_place: false } } } } })
+    await open(muster)
+    await say(muster, 'remember the heron')
+    compress(muster.hermes.backend('ada').liveFor(onScreen(muster).storedId))
+    await say(muster, 'and the stork')
+    await muster.reload()
+    await open(muster)
+    expect(onScreen(muster).messages.map(({ text }) => text)).toContain('and the stork')
+    await until(() => muster.app.bots.chats.current.value === 'local/ada')
   })
 
   it('is the fresh one in a window that has not listed the bots since', async () => {

@@ -104,6 +104,37 @@ describe('findMentions', () => {
     expect(bare.filter((text) => findMentions(text, bots).bare)).toEqual(bare.slice(0, 2))
   })
 
+  it('names only bots that there are, once each, whatever the text', () => {
+    const pieces = [
+      '@',
+      '＠',
+      'ada',
+      'Dr.',
+      '小助手',
+      '2',
+      ' ',
+      '\n',
+      '`',
+      '```',
+      '*',
+      '_',
+      '/',
+      '.com',
+      '[',
+      '](',
+      '\u0301',
+      '\ud83d',
+    ]
+    fc.assert(
+      fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 40 }), (text) => {
+        const { ids } = findMentions(text, bots)
+        expect(ids).toEqual([...new Set(ids)].filter((id) => bots.some((it) => it.id === id)))
+        expect(findMentions(`@bob\n\n${text}`, bots).ids[0]).toBe('bob')
+      }),
+      { seed: 1, numRuns: 500 },
+    )
+  })
+
   it('still routes in text that is too long or deep for Markdown', () => {
     expect(findMentions(`${'@'.repeat(200_000)} @ada`, bots).ids).toEqual(['ada'])
     expect(findMentions(`${'> '.repeat(20_000)}@ada`, bots).ids).toEqual(['ada'])

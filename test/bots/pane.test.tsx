@@ -26,6 +26,11 @@ async function submit() {
   await wait(200)
 }
 
+async function enter(label) {
+  await wait(1)
+  fireEvent.keyDown(screen.getByLabelText(label), { key: 'Enter' })
+}
+
 async function show(muster) {
   muster.desktop.panes.show('muster:bots')
   await until(() => listed().length > 0)
@@ -81,7 +86,7 @@ describe.each(KIND_NAMES)('the Bots pane on %s', (kind) => {
     const { hermes, desktop } = await pane({ kind })
     desktop.runCommand('Muster: Go to bot…')
     await until(() => type('Find a bot', 'bo'))
-    await submit()
+    await enter('Find a bot')
     await until(() => desktop.chat.view.get().profile === 'bob' && screen.queryByLabelText('Find a bot') === null)
 
     const taxes = hermes.addSession('ada', { title: 'Taxes', messages: ['q', 'a'] })
@@ -89,7 +94,7 @@ describe.each(KIND_NAMES)('the Bots pane on %s', (kind) => {
     await choose(row('ada'), 'Sessions…')
     await until(() => screen.getByText('Travel'))
     type('Filter sessions', 'tax')
-    await submit()
+    await enter('Filter sessions')
     await until(() => desktop.chat.view.get().storedId === taxes.id)
   })
 })
@@ -174,6 +179,12 @@ describe.each(KIND_NAMES.filter((kind) => kind !== 'older'))('arranging bots on 
     for (const name of ['ada', 'bob']) drag(row(name), row('default'))
     await lists('default', 'ada', 'bob')
   })
+})
+
+it('counts numbers in names, and puts this machine’s bot before its namesake', async () => {
+  const connections = [{ id: 'lab', label: 'Lab', kind: 'remote', hermes: machine({ profiles: [] }) }]
+  await pane({ profiles: ['bot-10', 'bot-2'], connections })
+  await lists('default', 'lab/default', 'bot-2', 'bot-10')
 })
 
 it('says why an older gateway cannot pin', async () => {

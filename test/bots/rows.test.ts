@@ -141,6 +141,20 @@ it('stops looking busy when Desktop has loaded its chat anew', async () => {
   expect(muster.app.bots.activity.working.value.size).toBe(0)
 })
 
+it('stops looking busy when that happens behind another chat', async () => {
+  const muster = await launch({ script: () => ({ delayMs: 2000, text: 'Yes.' }) })
+  await open(muster, 'ada')
+  const { busyBySession, focusedSessionId } = muster.desktop.state
+  const old = focusedSessionId.get()
+  await open(muster, 'bob')
+  const payload = { stored_session_id: muster.bot('ada').chat.id }
+  muster.desktop.events.emit({ type: 'session.info', session_id: 'anew', profile: 'ada', payload })
+  busyBySession.set({ [old]: true, anew: true })
+  expect([...muster.app.bots.activity.working.value]).toEqual(['local/ada'])
+  busyBySession.set({ [old]: true, anew: false })
+  expect(muster.app.bots.activity.working.value.size).toBe(0)
+})
+
 it.each(KIND_NAMES)('says "No model" on %s only where the gateway lists models', async (kind) => {
   const hermes = machine({ kind })
   hermes.profile('ada').config.model = {}

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { PICTURE_FORMAT } from '../../src/bots/profile/faces'
+import { PICTURE_FORMAT } from '../../src/bots/faces/bot-looks'
 import { unstamp } from '../../src/storage/format'
 
 it('opens version 1 of a cached picture', () => {

@@ -31,7 +31,8 @@ export function BotsPane({ pane }: { pane: PaneModel }) {
   const onKeyDown = (event: KeyboardEvent): void => {
     if (isComposing(event)) return
     const first = pane.items.peek().find((item) => item.bot)?.bot
-    if (event.key === 'ArrowDown') body.current?.querySelector('button')?.focus()
+    if (event.key === 'ArrowDown')
+      body.current?.querySelector<HTMLElement>(first ? '.mu-roster [tabindex="0"]' : 'button')?.focus()
     else if (event.key === 'Enter' && search && first) void bots.chats.open(first)
     else if (event.key === 'Escape' && pane.typed.peek()) pane.typed.value = ''
     else return
@@ -47,6 +48,7 @@ export function BotsPane({ pane }: { pane: PaneModel }) {
           value={pane.typed.value}
           onValue={(text) => (pane.typed.value = text)}
           onKeyDown={onKeyDown}
+          onFocus={() => pane.prepareSearch()}
         />
         <IconButton icon="add" label="New Agent" onClick={() => showNewAgent(bots)} />
         <IconButton

@@ -101,6 +101,11 @@ export class PaneModel {
       .catch(this.bots.services.desktop.reportFailure('That choice was not saved'))
   }
 
+  /** Folds every bot's text ahead of the first key, which would otherwise pay for all of it. */
+  prepareSearch(): void {
+    for (const bot of this.ordered.peek()) matches(bot, [])
+  }
+
   isFolded({ id }: GroupRef): boolean {
     return !this.narrowed.value && this.choices.value.value.folded.includes(id)
   }

@@ -1,11 +1,9 @@
 import { useSignal } from '@preact/signals'
 import type { ComponentChildren } from 'preact'
-import { useRef } from 'preact/hooks'
 import { fold } from '../../core/text'
 import { Dialog } from '../../ui/dialog'
 import { TextInput } from '../../ui/field'
-import { isComposing } from '../../ui/keys'
-import '../../ui/list-row.css'
+import { Finder } from '../../ui/finder'
 import './picker.css'
 
 interface PickerProps<T> {
@@ -23,44 +21,29 @@ interface PickerProps<T> {
 
 const SHOWN = 200
 
-/** A dialog to find one thing by typing. Enter takes the first match; the arrow keys reach the others. */
+/** A dialog to find one thing by typing. */
 export function Picker<T>({ title, label, find, row, pick, close, instead, footer }: PickerProps<T>) {
   const typed = useSignal('')
-  const root = useRef<HTMLDivElement>(null)
   const found = find(fold(typed.value).split(' '))
-  const choose = (item: T | undefined): void => {
-    if (item === undefined) return
+  const choose = (item: T): void => {
     close()
     pick(item)
   }
-  const onKeyDown = (event: KeyboardEvent): void => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
-    if (!step || isComposing(event)) return
-    event.preventDefault()
-    const stops = [...(root.current?.querySelectorAll<HTMLElement>('input, .mu-pick') ?? [])]
-    stops[stops.indexOf(event.target as HTMLElement) + step]?.focus()
-  }
   return (
-    <Dialog title={title} onClose={close} onSubmit={() => choose(found[0])} footer={footer}>
-      <div ref={root} class="mu-stack">
+    <Dialog title={title} onClose={close} footer={footer}>
+      <Finder>
         <TextInput
           aria-label={label}
           placeholder={label}
           value={typed.value}
           onValue={(text) => (typed.value = text)}
-          onKeyDown={onKeyDown}
         />
         <div class="mu-steady">
           {instead || (
             <ul>
               {found.slice(0, SHOWN).map((item) => (
                 <li>
-                  <button
-                    type="button"
-                    class="mu-pick mu-list-row mu-row"
-                    onClick={() => choose(item)}
-                    onKeyDown={onKeyDown}
-                  >
+                  <button type="button" class="mu-pick mu-list-row mu-row" onClick={() => choose(item)}>
                     {row(item)}
                   </button>
                 </li>
@@ -71,7 +54,7 @@ export function Picker<T>({ title, label, find, row, pick, close, instead, foote
             {found.length > SHOWN ? 'Type to find the others.' : !instead && found.length === 0 && 'Nothing matches.'}
           </p>
         </div>
-      </div>
+      </Finder>
     </Dialog>
   )
 }

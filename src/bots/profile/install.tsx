@@ -7,11 +7,11 @@ import { askForName } from '../../ui/name-dialog'
 import { Notice } from '../../ui/notice'
 import type { Bot, BotId } from '../bot'
 import type { Bots } from '../bots'
+import { facesOf } from '../faces/faces'
 import { namesOf } from './change-bot'
 import { announce, duplicateBot } from './create-bot'
 import { DELETED, deleteBot, forgetBot } from './delete-bot'
 import { showEditProfile } from './edit-dialog'
-import { facesOf } from './faces'
 import { showNewAgent } from './new-agent-dialog'
 
 export function installProfileEditing(bots: Bots): void {

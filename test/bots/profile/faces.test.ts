@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
 import { describe, expect, it } from 'vitest'
+import { facesOf } from '../../../src/bots/faces/faces'
 import { changeBot } from '../../../src/bots/profile/change-bot'
-import { facesOf } from '../../../src/bots/profile/faces'
 import { done, KIND_NAMES, launch, type Muster, wait } from '../../harness/muster'
 
 const png = (side: number, rest = '') => {

@@ -49,6 +49,15 @@ describe.each(KIND_NAMES.filter((kind) => kind !== 'older'))('profiles on %s', (
     expect(muster.hermes.profile('dee-2').skills).toEqual([])
   })
 
+  it('creates several in quick succession, each with its own name', async () => {
+    const muster = await launch({ kind })
+    const names = ['Dee', 'Eve', '小助手']
+    const made = await done(
+      Promise.all(names.map((name) => createBot(muster.app.bots, { connectionId: 'local', name }))),
+    )
+    expect(made.map(({ bot, problems }) => [bot.title, ...problems])).toEqual(names.map((name) => [name]))
+  })
+
   it('says what went wrong after the profile was made, and never takes over an existing one', async () => {
     const muster = await launch({ kind })
     muster.hermes.cli['memory reset'] = () => ({ code: 1, output: 'disk full' })
