@@ -24,13 +24,17 @@ export interface Exchange {
 /** A message is kept in the chat of the bot that got it, so finding whom a bot asked means reading other bots' chats. */
 export const MAX_CHATS = 20
 
+/** After a crash Hermes runs the prompt again behind this note. The first try may or may not have been stored. */
+const RESUMED = /^\[System note: Your previous turn was interrupted[^\]]*\]\s*/
+
 export function exchangesIn(messages: ChatMessage[], target: Bot, team: readonly Bot[]): Exchange[] {
   const exchanges: Exchange[] = []
   let open: Exchange | undefined
   for (const { role, text, at } of messages) {
     if (role === 'assistant' && open && text) open.answer = text
     if (role !== 'user' || text.startsWith('[System:')) continue
-    const message = readMessage(text)
+    const message = readMessage(text.replace(RESUMED, ''))
+    if (RESUMED.test(text) && message?.text === open?.text) continue
     open = message && {
       sender: senderOf(message, target, team),
       senderName: message.name,

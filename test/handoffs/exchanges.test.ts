@@ -1,6 +1,7 @@
 // @vitest-environment happy-dom
 import { expect, it } from 'vitest'
-import { readExchanges } from '../../src/handoffs/exchanges'
+import type { Bot } from '../../src/bots/bot'
+import { exchangesIn, readExchanges } from '../../src/handoffs/exchanges'
 import { contextOf } from '../../src/handoffs/message'
 import { done, KIND_NAMES, launch, machine } from '../harness/muster'
 import { allOver, modelOf, open, send, usual } from './chatting'
@@ -22,6 +23,22 @@ it.each(KIND_NAMES)('lists who asked a bot and whom it asked, by any way, on %s'
     { sender: 'local/cy', target: 'local/ada', text: 'lunch?', answer: 'yes' },
   ])
   expect([problems, hermes.calls.length]).toEqual([[], calls])
+})
+
+it.each([true, false])('finds the answer to a message that a crash cut off, its first try stored: %s', (stored) => {
+  const row = (role: string, text: string) => ({ role, text, at: 0, tool: '' })
+  const asked = 'Message from 🤖 cy (@cy): dinner?'
+  const messages = [
+    row('user', 'Message from 🤖 cy (@cy): lunch?'),
+    row('assistant', 'yes'),
+    ...(stored ? [row('user', asked)] : []),
+    row('user', `[System note: Your previous turn was interrupted mid-run. It was:]\n\n${asked}`),
+    row('assistant', 'no'),
+  ]
+  expect(exchangesIn(messages, { id: 'local/ada', connectionId: 'local' } as Bot, [])).toMatchObject([
+    { text: 'lunch?', answer: 'yes' },
+    { text: 'dinner?', answer: 'no' },
+  ])
 })
 
 it('gives a teammate the end of a long chat, and says how much is missing', () => {

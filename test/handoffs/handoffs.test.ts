@@ -1,6 +1,8 @@
 // @vitest-environment happy-dom
 import { fireEvent, screen } from '@testing-library/preact'
 import { describe, expect, it } from 'vitest'
+import { plainPreview } from '../../src/bots/preview'
+import { oneLine } from '../../src/core/text'
 import { HIDDEN_FROM_HERE } from '../../src/host/composer'
 import { Computer, done, KIND_NAMES, launch, machine, until, wait } from '../harness/muster'
 import { gate } from '../harness/room'
@@ -128,6 +130,22 @@ describe.each(KIND_NAMES)('a mention on %s', (kind) => {
     expect(reports(muster)).toHaveLength(1)
   })
 
+  it('checks an uncertain hand-off again without sending it', async () => {
+    const { opened, open: release } = gate()
+    const muster = await chatWithAda({ kind, shell: true, script: holding('bob', opened) })
+    await send(muster, '@bob look')
+    await until(() => callsOf(muster, 'bob').length)
+    const { id, ticket, ref } = latest(muster)
+    release()
+    await allOver(muster)
+    const problem = { outcome: 'uncertain', reason: 'Lost track.' } as const
+    await done(modelOf(muster).change(id, () => ({ stage: 'asking', ref, ticket, reply: undefined, problem })))
+    await click('Check again: Bob')
+    await shows('Answered')
+    expect(latest(muster).reply).toBe('bob says fine')
+    expect(callsOf(muster, 'bob')).toHaveLength(1)
+  })
+
   it('queues the reply behind the running turn, or steers it', async () => {
     const { opened, open: release } = gate()
     const muster = await chatWithAda({ kind, shell: true, script: holding('ada', opened) })
@@ -222,6 +240,19 @@ describe('the message box', () => {
     const [shown, ...hidden] = reports(muster)[0]!.prompt.split(/\n--- (?:Attached|Context)/)
     expect(shown).toContain('The user approves.')
     expect(hidden).toHaveLength(1)
+  })
+
+  it("keeps the note out of the roster's previews", async () => {
+    const { opened } = gate()
+    const muster = await chatWithAda({ script: () => ({ text: '', hold: opened }) })
+    await send(muster, '@bob look')
+    await until(() => callsOf(muster, 'bob').length)
+    // A gateway's preview is the prompt in one line, cut anywhere.
+    for (const { profile, prompt } of muster.hermes.calls) {
+      expect(plainPreview(`${oneLine(prompt).slice(0, 80)}...`)).toBe(
+        profile === 'bob' ? 'Ada: @bob look' : '@bob look',
+      )
+    }
   })
 
   it('folds a reply into a line with no Markdown marks', async () => {
