@@ -31,7 +31,7 @@ export async function findOrCreateBotChat(
   pinned?: string,
 ): Promise<Pick<ChatSummary, 'id' | 'messages'>> {
   // A shared gateway refuses a profile that runs a gateway of its own: gateway/session_controls.py.
-  const place = await readingPlace(connection, profile, (await connection.kind()).name === 'shared')
+  const place = await readingPlace(connection, profile, (await connection.kind()).servesByProfile)
   const recent = await listSessions(place, BOT_CHAT)
   // The pin is out of date when the bot has started fresh in another window, or on another computer.
   const pin = recent.some((chat) => chat.id === pinned && chat.title.startsWith(RETIRED)) ? undefined : pinned

@@ -3,9 +3,8 @@ import { logFailure } from '../core/errors'
 import type { Connection } from './connection'
 import { ifNoSuchSession, text } from './rpc'
 import { Session } from './session'
-import { requestsIn, Snapshot } from './snapshot'
+import { Snapshot } from './snapshot'
 import type { GatewayEvent } from './transport'
-import { parseRequest } from './turn/requests'
 import { TurnStream } from './turn/stream'
 import type { Answer, UserRequest } from './turn/types'
 
@@ -24,7 +23,6 @@ export interface DesktopChat {
 }
 
 const LOOK_MS = 1500
-const Pending = v.object({ approvals: v.array(v.unknown()) })
 const Outcome = v.object({ resolved: v.optional(v.number()), status: text })
 const Payload = v.fallback(v.object({ title: text, message: text }), { title: '', message: '' })
 
@@ -52,7 +50,8 @@ export function watchChat(connection: Connection, profile: string, live: string,
     const asked = stream
     const known = asked.requests
     behind = false
-    const waiting = ownTurn() ? [] : await waitingIn(await session(), blank, known).catch(ifNoSuchSession)
+    const peek = (chat: Session): Promise<UserRequest[]> => chat.kind.peekRequests(chat, known)
+    const waiting = ownTurn() ? [] : await session().then(peek).catch(ifNoSuchSession)
     if (!waiting) stream = new TurnStream()
     for (const { id } of known) if (!waiting?.some((request) => request.id === id)) asked.settle(id)
     asked.catchUp(undefined, waiting ?? [], false)
@@ -96,7 +95,7 @@ export function watchChat(connection: Connection, profile: string, live: string,
     async answer(request, answer) {
       const asked = await session()
       // Desktop passes an answer on only along a socket that has seen the request: apps/desktop/src/api/client.ts.
-      if (asked.kind.name === 'shared') await asked.refresh()
+      if (asked.kind.sharesStreams) await asked.refresh()
       const result = await asked.kind.answer(asked, request, answer)
       if (v.is(Outcome, result) && (result.resolved === 0 || /expired|already/.test(result.status ?? ''))) {
         throw new Error('It had expired, or been answered already.')
@@ -105,22 +104,4 @@ export function watchChat(connection: Connection, profile: string, live: string,
       publish()
     },
   }
-}
-
-/** Only on a shared gateway is the chat resumed: on the others that would take its stream away from Desktop. */
-async function waitingIn(session: Session, blank: Snapshot, known: UserRequest[]): Promise<UserRequest[]> {
-  const { name } = session.kind
-  if (name === 'older') return known
-  if (name === 'shared') {
-    // What was announced by an event ends with one.
-    return [...known.filter(({ id }) => !id.startsWith('srq-')), ...requestsIn(await session.refresh())]
-  }
-  if (name === 'strict') {
-    // tui_gateway/contracts/sessions.py
-    const Open = v.object({ open_requests: Snapshot.entries.open_requests })
-    return requestsIn({ ...blank, ...(await session.call('session.events.since', { last_seen: 2 ** 31 }, Open)) })
-  }
-  const { approvals } = await session.call('approval.pending', {}, Pending)
-  const others = known.filter(({ kind }) => kind !== 'approval')
-  return [...others, ...approvals.flatMap((approval) => parseRequest('approval', approval) ?? [])]
 }

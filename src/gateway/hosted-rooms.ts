@@ -189,7 +189,7 @@ export class HostedRooms {
 export const takesFiles = ({ methods }: Hosting): boolean => methods.includes('groups.attachment.upload')
 
 /** Whether a gateway keeps each profile's rooms apart. Otherwise the launch profile lists them all. */
-export const hostsByProfile = (connection: Connection): boolean => connection.detected.peek()?.name === 'shared'
+export const hostsByProfile = (connection: Connection): boolean => connection.detected.peek()?.servesByProfile === true
 
 /** Without ids, any room may have changed. */
 export function onHostedChange(transport: Transport, listener: (rooms?: string[]) => void): Dispose {

@@ -21,13 +21,13 @@ export async function renewTools(
   renewed: Set<string>,
 ): Promise<boolean> {
   const { transport, placement, profiles } = connection
-  const { name, sharesWhenAlike } = await connection.kind()
+  const { ignoresToolsetPin, sharesWhenAlike } = await connection.kind()
   const mayRunApart = sharesWhenAlike && (transport.isAwake(profile) || !(await placement.withoutWaking(profile)))
   const sockets = [profiles.launch, (mayRunApart && transport.backend(profile)) || profiles.launch]
   // Desktop 0.20.4 shows a chat that was closed under it as working for ever, so its tools are swapped in place where
   // they can be. That reads the backend's own profile and restarts its MCP servers, so it must be the bot's, and idle.
   return unload(connection, profile, sockets, stop, async (socket, session_id) => {
-    if (name !== 'classic' || profileAt(await homeOfBackend(socket)) !== profile) return false
+    if (!ignoresToolsetPin || profileAt(await homeOfBackend(socket)) !== profile) return false
     const reloaded = v.object({ status: v.literal('reloaded') })
     if (!renewed.has(session_id)) await call(socket, 'reload.mcp', { session_id, confirm: true }, reloaded)
     return renewed.add(session_id)

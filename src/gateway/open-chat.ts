@@ -25,7 +25,6 @@ export async function steer(connection: Connection, profile: string, live: strin
   if (status === 'rejected') throw new Error('The turn could not be steered.')
 }
 
-/** A shared gateway takes a picture only as bytes: gateway/session_images.py. */
 export function takesPicturesByPath(connection: Connection): boolean {
-  return connection.detected.peek()?.name !== 'shared'
+  return connection.detected.peek()?.takesPicturesByPath !== false
 }

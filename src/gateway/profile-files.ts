@@ -13,11 +13,11 @@ const END = 'checked'
 
 /**
  * Runs commands in the Hermes home. They are made of Muster's own words and profile names, which need no quoting.
- * Undefined on a shared gateway, which has a shell only within a session: gateway/session_shell.py.
+ * Undefined on a gateway without a shell.
  */
 async function inHome(connection: Connection, commands: (posix: boolean) => string[]): Promise<string[] | undefined> {
   const { profiles } = connection
-  if ((await connection.kind()).name === 'shared') return undefined
+  if (!(await connection.kind()).hasShell) return undefined
   const home = await homeOfBackend(profiles.launch)
   const posix = home.startsWith('/')
   const steps = [...commands(posix), `echo ${END}`]

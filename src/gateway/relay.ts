@@ -33,7 +33,7 @@ export function hasRelay(connection: Connection): boolean {
 
 /** A shared gateway keeps a list and an outbox for each profile. The others have one of each. */
 export function outboxOwners(connection: Connection, profiles: string[]): string[] {
-  return connection.detected.value?.name === 'shared' ? profiles : [connection.transport.launchProfile]
+  return connection.detected.value?.servesByProfile ? profiles : [connection.transport.launchProfile]
 }
 
 /**

@@ -116,7 +116,7 @@ export async function applySetup(
     const found = await describe(connection, name)
     const now = found.toolsets_pinned ? await enforcedToolsets(connection, name, found.toolsets) : found.toolsets
     // A pin that does nothing would keep Bot Mode showing the wrong ones.
-    if (found.toolsets_pinned && (await connection.kind()).name === 'classic') {
+    if (found.toolsets_pinned && (await connection.kind()).ignoresToolsetPin) {
       await send('toolsets', { enabled_toolsets: [] })
     }
     verify(now, wanted)

@@ -75,7 +75,7 @@ export function storedIdOf(snapshot: Snapshot): string {
 }
 
 /** What the session waits for the user to answer. */
-export function requestsIn(snapshot: Snapshot): UserRequest[] {
+export function requestsIn(snapshot: Partial<Snapshot>): UserRequest[] {
   const open = (snapshot.open_requests ?? []).map(({ id, method, params }) => {
     const request = parseRequest(method, params)
     // An approval is answered under its own id, everything else under the id of the request that carries it.

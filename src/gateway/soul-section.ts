@@ -34,8 +34,8 @@ export const spliceCommand = (section: string): string =>
  */
 export async function writeSoulSection(connection: Connection, profile: string, section: string): Promise<void> {
   const { profiles } = connection
-  const { can, name } = await connection.kind()
-  const home = name === 'shared' ? '' : await homeOfBackend(profiles.launch)
+  const { can, hasShell } = await connection.kind()
+  const home = hasShell ? await homeOfBackend(profiles.launch) : ''
   const run = (steps: string) => {
     const command = `cd ${quoted(profile === 'default' ? home : `${home}/profiles/${profile}`)} && ${steps}`
     return call(profiles.launch, 'shell.exec', { command }, v.object({ code: v.number(), stderr: text }))

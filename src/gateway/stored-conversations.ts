@@ -24,7 +24,7 @@ export async function readTranscript(place: Place, key: SessionKey): Promise<Tra
   const { kind, socket, profile } = place
   const resume = (more?: object): Promise<Snapshot | undefined> =>
     call(socket, 'session.resume', { ...kind.resumeParams(key), profile, ...more }, Snapshot).catch(ifNoSuchSession)
-  if (kind.name === 'shared') return resume()
+  if (kind.sharesStreams) return resume()
 
   const { sessions } = await call(socket, 'session.active_list', {}, Loaded)
   const live = sessions.find((session) => 'id' in key && session.session_key === key.id)

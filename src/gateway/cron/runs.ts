@@ -34,8 +34,8 @@ export async function listRuns(cron: Cron, job: string, limit: number): Promise<
 /** The conversations of a job's recent runs, newest first. */
 export async function listRunChats(cron: Cron, job: string): Promise<ChatSummary[]> {
   const place = await readingPlace(cron.connection, cron.profile)
-  // On a shared gateway a run's id does not name its job (gateway/session_cron.py), so its title has to.
-  const jobs = place.kind.name === 'shared' ? await cron.list() : []
+  // Where a run's id does not name its job, its title has to.
+  const jobs = place.kind.namesJobInRun ? [] : await cron.list()
   const titledBy = ({ title }: ChatSummary) =>
     jobs.filter(({ name }) => title.startsWith(`${name.slice(0, TITLE_NAME_LENGTH).trim()} · `)).map(({ id }) => id)
   return (await listSessions(place))

@@ -5,6 +5,7 @@ import { call } from '../rpc'
 import { Snapshot } from '../snapshot'
 import type { Socket } from '../transport'
 import { attach } from '../turn/attach'
+import { parseRequest } from '../turn/requests'
 import { findInTranscript } from '../turn/transcript'
 import type { Kind } from './kind'
 
@@ -19,6 +20,13 @@ export const classic: Kind = {
   scopesCron: true,
   runsEveryRoutine: false,
   teachesMessaging: 'cli',
+  servesByProfile: false,
+  sharesStreams: false,
+  hasShell: true,
+  listsModels: true,
+  namesJobInRun: true,
+  takesPicturesByPath: true,
+  ignoresToolsetPin: true,
 
   listProfiles: ({ main }, pins) =>
     readProfiles(main, pins ? { preferred_session_ids: pins } : { include_sessions: false }),
@@ -57,6 +65,12 @@ export const classic: Kind = {
   },
 
   interrupt: (session) => session.send('session.interrupt'),
+
+  async peekRequests(session, known) {
+    const { approvals } = await session.call('approval.pending', {}, v.object({ approvals: v.array(v.unknown()) }))
+    const others = known.filter(({ kind }) => kind !== 'approval')
+    return [...others, ...approvals.flatMap((approval) => parseRequest('approval', approval) ?? [])]
+  },
 
   async answer(session, request, answer) {
     const request_id = request.id

@@ -25,6 +25,7 @@ export interface Prompt {
 
 /** Everything that differs between generations of the gateway. */
 export interface Kind {
+  /** For diagnostics. Code asks for one of the traits below instead. */
   name: 'older' | 'classic' | 'strict' | 'shared'
   can: Abilities
   /** Whether a bot that is like the launch profile may run on its backend. Otherwise each goes by its own route. */
@@ -41,6 +42,19 @@ export interface Kind {
   runsEveryRoutine: boolean
   /** How Hermes itself teaches a Bot Chat to reach other bots: not at all, by a CLI command, or with a tool. */
   teachesMessaging: 'no' | 'cli' | 'tool'
+  /** Whether hosted rooms and outboxes are kept for each profile, and only a profile's own route is sure to reach it. */
+  servesByProfile: boolean
+  /** Whether several sockets can follow one session. If not, resuming it takes its stream from whoever had it. */
+  sharesStreams: boolean
+  /** Whether `shell.exec` works outside a session. */
+  hasShell: boolean
+  /** Whether the list of profiles gives each one's model. */
+  listsModels: boolean
+  /** Whether the session of a routine's run has the job's id in its own. */
+  namesJobInRun: boolean
+  takesPicturesByPath: boolean
+  /** Whether `enabled_toolsets` is stored but not obeyed, so that a loaded session must be made to read its tools anew. */
+  ignoresToolsetPin: boolean
   /** `pins` names each profile's Bot Chat. Without it, chats are left out, which is much quicker. */
   listProfiles(transport: Transport, pins?: Record<string, string>): Promise<Profile[]>
   /** One `session.list` call for each. */
@@ -55,5 +69,7 @@ export interface Kind {
   submit(session: Session, prompt: Prompt): Promise<boolean>
   locate(session: Session, prompt: Prompt, snapshot: Snapshot): Promise<Whereabouts>
   interrupt(session: Session, prompt: Prompt): Promise<unknown>
+  /** What a chat that Desktop runs is waiting for, without disturbing it. `known` is what events have announced. */
+  peekRequests(session: Session, known: UserRequest[]): Promise<UserRequest[]>
   answer(session: Session, request: UserRequest, answer: Answer): Promise<unknown>
 }

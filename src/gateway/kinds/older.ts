@@ -12,6 +12,10 @@ export const older: Kind = {
   listsAnyProfile: false,
   scopesCron: false,
   teachesMessaging: 'no',
+  listsModels: false,
+  ignoresToolsetPin: false,
+
+  peekRequests: async (_, known) => known,
 
   async listProfiles(transport) {
     const names = (await transport.profileNames()) ?? namesIn(await runCli(transport.main, ['profile', 'list']))

@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { call, extra, refusalOf, text } from '../rpc'
 import type { Session } from '../session'
-import { Snapshot } from '../snapshot'
+import { requestsIn, Snapshot } from '../snapshot'
 import { attach } from '../turn/attach'
 import { endingOf, findInTranscript, uncertain } from '../turn/transcript'
 import type { Whereabouts } from '../turn/types'
@@ -26,6 +26,19 @@ export const shared: Kind = {
   ...strict,
   name: 'shared',
   sharesWhenAlike: false,
+  // gateway/session_{controls,group_controls,bot}.py
+  servesByProfile: true,
+  sharesStreams: true,
+  listsModels: false,
+  // gateway/session_{shell,cron,images}.py
+  hasShell: false,
+  namesJobInRun: false,
+  takesPicturesByPath: false,
+
+  async peekRequests(session, known) {
+    // What was announced by an event ends with one.
+    return [...known.filter(({ id }) => !id.startsWith('srq-')), ...requestsIn(await session.refresh())]
+  },
 
   // A session is in one scope or the other, never both: gateway/session_listing.py.
   listParams: (title) =>

@@ -1,4 +1,6 @@
+import * as v from 'valibot'
 import { readProfiles } from '../profile'
+import { requestsIn, Snapshot } from '../snapshot'
 import { classic } from './classic'
 import type { Kind } from './kind'
 
@@ -16,10 +18,17 @@ export const strict: Kind = {
   runsEveryRoutine: true,
   // tools/bot_mode_dm.py
   teachesMessaging: 'tool',
+  // tui_gateway/methods_profiles.py
+  ignoresToolsetPin: false,
 
   listProfiles: ({ main }, pins) => readProfiles(main, { include_sessions: pins !== undefined }),
 
   listParams: (title) => [{ include_hidden: true, title }],
+
+  async peekRequests(session) {
+    const Open = v.object({ open_requests: Snapshot.entries.open_requests })
+    return requestsIn(await session.call('session.events.since', { last_seen: 2 ** 31 }, Open))
+  },
 
   async answer(session, request, answer) {
     if (request.kind === 'approval') return classic.answer(session, request, answer)
