@@ -6,6 +6,7 @@ import { logFailure, messageOf } from '../core/errors'
 import { Emitter } from '../core/lifetime'
 import { Cron } from '../gateway/cron/cron'
 import type { Services } from '../host/services'
+import { NewerFormatError } from '../storage/format'
 import { Records } from '../storage/records'
 import { type Finished, reconcile } from './reconcile'
 import { type Entry, LEDGER_FORMAT, type Ledger } from './routine'
@@ -25,6 +26,8 @@ export class Ledgers {
   readonly checked = new Map<BotId, number>()
   /** Fires once for each run, in the one window that noticed its end. */
   readonly finished = new Emitter<Finished & { store: BotId }>()
+  /** Profiles whose record cannot be read. `forget` lets them be listed afresh. */
+  readonly damaged = new Set<BotId>()
   readonly loaded: Promise<void>
   private readonly records: Records<Ledger>
 
@@ -37,6 +40,11 @@ export class Ledgers {
         this.records.get(store).then((ledger) => this.show(store, ledger), failed)
       }),
     )
+  }
+
+  /** As last listed. Reading it subscribes to nothing. */
+  of(store: BotId): readonly Entry[] {
+    return this.entries.peek().get(store) ?? []
   }
 
   cron(store: BotId): Cron {
@@ -89,6 +97,7 @@ export class Ledgers {
 
   async forget(store: BotId): Promise<void> {
     await this.records.delete(store)
+    this.damaged.delete(store)
     this.show(store, undefined)
     this.services.windows.tell(TOPIC, store)
   }
@@ -117,9 +126,12 @@ export class Ledgers {
   private async load(): Promise<void> {
     const stored = new Map<BotId, readonly Entry[]>()
     for (const [store, ledger] of await this.records.all()) {
-      if (ledger instanceof Error) continue
-      stored.set(store, ledger.entries)
-      this.checked.set(store, ledger.checked)
+      if (ledger instanceof NewerFormatError) continue
+      if (ledger instanceof Error) this.damaged.add(store)
+      else {
+        stored.set(store, ledger.entries)
+        this.checked.set(store, ledger.checked)
+      }
     }
     this.entries.value = new Map([...stored, ...this.entries.peek()])
   }

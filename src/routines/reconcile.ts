@@ -45,8 +45,8 @@ export async function reconcile(before: readonly Entry[], jobs: Job[], context: 
       // Hermes keeps the cause of an old failure out of the list.
       else if (job.failure) await finish(entry, context)
     } else if (old && isOpen(old)) {
-      // A repeating job moves on to its next time as its run begins.
-      const moved = job.next > old.next && job.state === 'active' && job.schedule === old.schedule
+      // A job moves on to its next time, if it has one, as its run begins.
+      const moved = (job.next || Infinity) > old.next && job.state === 'active' && job.schedule === old.schedule
       if (moved && dueAt(old) <= now) entry.running ??= old.next
       if (probe && isOpen(entry) && (await wasCutOff(entry, context))) finished.push(await finish(entry, context, true))
     }

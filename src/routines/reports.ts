@@ -3,26 +3,27 @@ import { splitBotId } from '../bots/bot'
 import type { Inbox, InboxItem } from '../inbox/inbox'
 import type { Rooms } from '../rooms/rooms'
 import { answerWakeQuestion, WAKE_QUESTION } from './consent'
-import { titleOf } from './routine'
+import { dueAt, titleOf } from './routine'
 import type { Routines } from './routines'
+import { CROWDED, UNASKED } from './waker'
 
 /** Takes each run's end to the inbox and to the room that the routine reports into. */
 export function reportRuns(routines: Routines, inbox: Inbox, rooms: Rooms): void {
   const { lifetime, desktop } = routines.bots.services
   lifetime.add(
-    routines.ledgers.finished.on(({ store: bot, entry, result, reply }) => {
+    routines.ledgers.finished.on(({ store, entry, result, reply }) => {
       const { at, outcome, text, chat, seen } = result
       const place = titleOf(entry)
-      const id = `routine-${splitBotId(bot).profile}-${entry.id}-${at}`
+      const id = `routine-${splitBotId(store).profile}-${entry.id}-${at}`
       const link = chat ? { chat } : undefined
-      if (outcome === 'ok') inbox.record({ id, kind: 'routine', bot, place, text, at, link })
+      if (outcome === 'ok') inbox.record({ id, kind: 'routine', bot: store, place, text, at, link })
       if (!entry.room || seen) return
       const report = outcome === 'ok' ? reply || 'It ran, but its reply could not be read.' : `It failed: ${text}`
       const post = async (room: string): Promise<void> => {
         await rooms.ready
         const found = rooms.byId.peek().get(room)
         if (!found) throw new Error('The room is gone. Edit the routine to choose another.')
-        await found.post(bot, `Routine: ${place}\n\n${report}`, id)
+        await found.post(routines.ownerOf(store, entry), `Routine: ${place}\n\n${report}`, id)
       }
       post(entry.room).catch(desktop.reportFailure(`Could not post the report of ${place}`))
     }),
@@ -38,6 +39,12 @@ export function reportRuns(routines: Routines, inbox: Inbox, rooms: Rooms): void
         const open = (): void => routines.show(routine)
         return [{ id: `routine ${key} ${at}`, kind: 'failed-routine', bot, place: title, text, at, open, actions }]
       })
+      for (const [bot, text] of Object.entries(routines.watcher.obstacles.value)) {
+        if (!text || text === CROWDED || text === UNASKED) continue
+        const at = Math.min(routines.bots.services.clock.now(), ...routines.ledgers.of(bot).map(dueAt))
+        const open = (): void => routines.show(bot)
+        items.push({ id: `routines of ${bot}`, kind: 'failed-routine', bot, place: 'Routines', text, at, open })
+      }
       const [dormant] = routines.dormant.value
       if (dormant && routines.settings.value.value.wakeOthers === undefined) {
         const answer = (label: string, yes: boolean) => ({ label, run: () => answerWakeQuestion(routines, yes) })

@@ -3,37 +3,21 @@ import { type BotId, botId, splitBotId } from '../bots/bot'
 import type { Bots } from '../bots/bots'
 import { logFailure } from '../core/errors'
 import { Emitter } from '../core/lifetime'
-import { clip, oneLine } from '../core/text'
-import type { JobSettings } from '../gateway/cron/cron'
 import { runNow, runningPlace } from '../gateway/cron/runner'
-import { listRunChats, readRun } from '../gateway/cron/runs'
+import { listRunChats, listRuns, readRun } from '../gateway/cron/runs'
 import { StoredValue } from '../storage/stored-value'
-import type { Schedule } from './cron'
+import { type RoutineDraft, settingsOf } from './draft'
 import { Ledgers } from './ledgers'
-
 import { type Entry, mayBeUnsafe, promptOf, type Routine, SETTINGS_FORMAT, tagOf, titleOf } from './routine'
-import { wireForm } from './schedule'
+import { Waker } from './waker'
 import { Watcher } from './watcher'
 import type { Zone } from './zone'
 
-export interface RoutineDraft {
-  /** The beginning of the prompt, unless given. */
-  title?: string
-  prompt: string
-  schedule: Schedule
-  /** How many times it runs in all. Zero for no limit. */
-  limit?: number
-  /** Each run sees the output of the one before. */
-  continuity?: boolean
-  /** The id of a room to report into. */
-  room?: string
-  paused?: boolean
-  /** Where the gateway can. It costs the bot one more turn for each run. */
-  toBotChat?: boolean
-}
+// Teams check their routines against it.
+export { MAX_PROMPT } from './draft'
 
-/** The prompt travels as one argument of a command, and Windows allows 32,767 characters for them all. */
-export const MAX_PROMPT = 16_000
+/** Half of what Hermes lets a command take. */
+const SLOW_MS = 5 * 60_000
 export const UNSAFE =
   'An early Bot Mode may have put its text into a shell command. Edit it and replace the task first.'
 
@@ -41,6 +25,7 @@ export const UNSAFE =
 export class Routines {
   readonly ledgers: Ledgers
   readonly settings
+  readonly waker: Waker
   readonly watcher: Watcher
   /** As last listed. Reading it asks nothing of a gateway. */
   readonly all = computed(() => this.assemble())
@@ -51,7 +36,7 @@ export class Routines {
   })
   /** Made elsewhere, and running only while their bot is awake. */
   readonly dormant = computed(() => {
-    const sleepers = this.watcher.sleepers.value
+    const sleepers = this.waker.sleepers.value
     const waiting = this.all.value.filter((each) => !each.own && each.state === 'active' && sleepers.has(each.store))
     return new Set(waiting.filter((each) => !mayBeUnsafe(each)))
   })
@@ -65,7 +50,8 @@ export class Routines {
     const { services } = bots
     this.ledgers = new Ledgers(services)
     this.settings = new StoredValue(services, SETTINGS_FORMAT, {})
-    this.watcher = new Watcher(bots, this.ledgers, this.settings)
+    this.waker = new Waker(bots, this.ledgers, this.settings.value)
+    this.watcher = new Watcher(bots, this.ledgers, this.waker, this.settings)
     services.lifetime.add(
       bots.deleted.on((bot) => void this.ledgers.forget(bot).catch(logFailure('Could not forget routines'))),
     )
@@ -106,14 +92,11 @@ export class Routines {
 
   /** Gives the new job's id. One that is made paused is never due, not even for a moment. */
   async create(bot: BotId, draft: RoutineDraft): Promise<string> {
-    const {
-      name = '',
-      prompt = '',
-      schedule = '',
-      limit = 0,
-    } = this.settingsFor(bot, { ...draft, title: draft.title ?? '' })
-    const continuity = Boolean(draft.continuity) && !this.lacksContinuity(bot)
-    const settings = { name, schedule, limit, continuity }
+    const given = settingsOf({ ...draft, title: draft.title ?? '' }, `[bot:${splitBotId(bot).profile}] `)
+    const { name = '', prompt = '', schedule = '', limit = 0 } = given
+    const settings = { name, schedule, limit, continuity: Boolean(draft.continuity) && !this.lacksContinuity(bot) }
+    // A job that could not be remembered here would never be woken, so storage is tried first.
+    await this.list(bot)
     let id = ''
     await this.ledgers.refresh(bot, async (cron) => {
       id = await cron.create({ ...settings, prompt }, draft.paused, draft.toBotChat)
@@ -128,12 +111,11 @@ export class Routines {
   /** Sends only what is in `changes`, so a prompt that is left out stays whole. An empty `room` ends the reports. */
   async edit(routine: Routine, changes: Partial<RoutineDraft>): Promise<void> {
     const { id, store, done } = routine
-    const settings = this.settingsFor(routine.bot, changes)
+    // Renaming must neither tag a job that had no tag nor move it to another bot.
+    const tag = tagOf(routine)
+    const settings = settingsOf(changes, tag ? `[bot:${tag}] ` : '')
     const { prompt } = settings
     if (mayBeUnsafe(routine) && !prompt && changes.schedule) throw new Error(UNSAFE)
-    // Renaming must neither tag a job that had no tag nor move it to another bot.
-    if (settings.name)
-      settings.name = routine.name.slice(0, -routine.title.length) + titleOf({ ...routine, ...settings })
     // Hermes counts the runs that a job has already had against its limit.
     if (changes.schedule?.kind === 'once') settings.limit = done + 1
     else if (changes.schedule && routine.schedule.startsWith('once')) settings.limit ??= 0
@@ -160,7 +142,7 @@ export class Routines {
     })
   }
 
-  /** The routine is `running` until the run is over, and then has its `result`. */
+  /** The routine, or its extra run, is `running` until the run is over, and then has its `result`. */
   async runNow(routine: Routine): Promise<void> {
     const { id, store, title, room } = routine
     const { ledgers } = this
@@ -168,17 +150,29 @@ export class Routines {
     if (mayBeUnsafe(routine)) throw new Error(UNSAFE)
     // Listing first: waking the bot also runs whatever else is due.
     await this.list(store)
-    await this.watcher.makeSafe(store)
-    const place = await runningPlace(ledgers.cron(store))
-    if (!place) {
-      const prompt = routine.own && routine.prompt && promptOf(routine)
-      if (!prompt) throw new Error('From here it would run with another bot’s secrets. Run it on the Cron page.')
+    await this.waker.makeSafe(store)
+    const cron = ledgers.cron(store)
+    const place = await runningPlace(cron)
+    const [run] = await listRuns(cron, id, 1)
+    if (run?.outcome === 'running') throw new Error('It is running already.')
+    const slow = run && (run.outcome === 'interrupted' || routine.last - run.at > SLOW_MS)
+    // A job cannot be made due, so one that a command would cut off, or may not run, is copied for the backend.
+    const prompt = (slow || !place) && routine.own && routine.prompt && promptOf(routine)
+    if (prompt) {
       const schedule = { kind: 'once', at: new Date(clock.now()) } as const
-      await this.create(store, { title: `${title} (extra run)`, prompt, room, schedule })
+      await this.create(store, { title: `Extra run: ${title}`, prompt, room, schedule })
       return
     }
+    if (!place) throw new Error('From here it would run with another bot’s secrets. Run it on the Cron page.')
     await ledgers.note(store, id, () => ({ running: clock.now() }))
-    await runNow(place, id).finally(() => ledgers.refresh(store, undefined, true))
+    try {
+      await runNow(place, id)
+    } catch (error) {
+      await ledgers.note(store, id, () => ({ running: undefined }))
+      throw error
+    } finally {
+      await ledgers.refresh(store, undefined, true)
+    }
   }
 
   /** Brings the pane forward: at one routine, at a bot's, or at all. */
@@ -224,29 +218,17 @@ export class Routines {
     return this.bots.services.connections.find(splitBotId(bot).connectionId)?.lacks('profiles')
   }
 
-  private settingsFor(bot: BotId, draft: Partial<RoutineDraft>): Partial<JobSettings> {
-    const { schedule, limit, continuity } = draft
-    const prompt = draft.prompt?.trim()
-    if (prompt === '') throw new Error('Say what the routine should do.')
-    if (prompt && prompt.length > MAX_PROMPT) throw new Error(`Keep the task under ${MAX_PROMPT} characters.`)
-    if (limit !== undefined && !(Number.isSafeInteger(limit) && limit >= 0))
-      throw new Error('The run limit is a whole number.')
-    const title = draft.title === undefined ? '' : clip(oneLine(draft.title) || oneLine(prompt ?? ''), 60)
-    return {
-      name: title ? `[bot:${splitBotId(bot).profile}] ${title}` : undefined,
-      prompt,
-      schedule: schedule && wireForm(schedule),
-      limit: schedule?.kind === 'once' ? 1 : limit,
-      continuity,
-    }
+  /** The bot in a job's tag, if there is such a bot, and otherwise the one that holds the job. */
+  ownerOf(store: BotId, entry: Entry): BotId {
+    const tagged = botId(splitBotId(store).connectionId, tagOf(entry) ?? '')
+    return this.bots.roster.byId.value.has(tagged) ? tagged : store
   }
 
   private assemble(): Routine[] {
     const bots = this.bots.roster.byId.value
     return [...this.ledgers.entries.value].flatMap(([store, entries]) =>
       (bots.has(store) ? entries : []).map((entry) => {
-        const tagged = botId(splitBotId(store).connectionId, tagOf(entry) ?? '')
-        const bot = bots.has(tagged) ? tagged : store
+        const bot = this.ownerOf(store, entry)
         const known = this.built.get(entry)
         const routine =
           known?.bot === bot ? known : { ...entry, key: `${store} ${entry.id}`, title: titleOf(entry), bot, store }

@@ -98,8 +98,8 @@ function Picker({ onValue, from }: Pick<ScheduleInputProps, 'onValue'> & { from?
             const on = days.includes(day)
             const toggle = (): void => pick({ days: on ? days.filter((other) => other !== day) : [...days, day] })
             return (
-              <Button key={day} kind={on ? 'primary' : 'plain'} aria-label={day} aria-pressed={on} onClick={toggle}>
-                {day.slice(0, 2)}
+              <Button key={day} kind={on ? 'primary' : 'plain'} aria-pressed={on} onClick={toggle}>
+                {day.slice(0, 3)}
               </Button>
             )
           })}

@@ -1,20 +1,19 @@
 import { computed, signal } from '@preact/signals'
-import type { BotId } from '../bots/bot'
+import { type BotId, splitBotId } from '../bots/bot'
 import type { Bots } from '../bots/bots'
-import { Bell, sleep } from '../core/clock'
+import { Bell, type Clock, sleep } from '../core/clock'
 import { logFailure, messageOf } from '../core/errors'
-import { runningPlace, wake } from '../gateway/cron/runner'
-import type { Place } from '../gateway/session'
 import type { StoredValue } from '../storage/stored-value'
 import type { Ledgers } from './ledgers'
-import { dueAt, type Entry, mayBeUnsafe, type Settings } from './routine'
+import { dueAt, type Entry, type Settings } from './routine'
+import { CROWDED, LINGER_MS, type Waker } from './waker'
 
 /** Timers stand still while the computer sleeps, so the clock is read at least this often. */
 const LOOK_MS = 30_000
-/** Each backend takes about 130 MB. */
-const MAX_AWAKE = 6
-/** Desktop keeps a backend for ten minutes after its last use, and it runs whatever falls due meanwhile. */
-const LINGER_MS = 11 * 60_000
+/** The shortest rest between two looks at a profile. */
+const STEP_MS = 4000
+/** A probe asks whether a run is still alive, which costs a command. */
+const FIRST_PROBE_MS = 15_000
 const PROBE_MS = 60_000
 /** The sweep rests this long for each job that it has read, which holds it to about 14 KB a minute. */
 const REST_PER_JOB_MS = 2500
@@ -23,39 +22,32 @@ const SWEEP_AGAIN_MS = 5 * 60_000
 const HEAD_START_MS = 60_000
 const TOPIC = 'routine obstacles'
 
+/** Changes whenever a run begins or ends. */
+const progressOf = (entries: readonly Entry[]): string => `${entries.map(({ next, last }) => [next, last])}`
+
 /** Sees to it that due routines run and that their results are noticed. One window does this for all. */
 export class Watcher {
   /** Why a profile's due routines are not running. */
   readonly obstacles = signal<Readonly<Record<BotId, string | undefined>>>({})
-  /** The profiles whose jobs run only if Muster wakes them. */
-  readonly sleepers = computed(() => {
-    const { roster } = this.bots
-    const asleep = roster.bots.value.filter(({ connectionId, profile }) => {
-      const connection = roster.machine(connectionId)?.connection
-      return connection?.detected.value?.runsEveryRoutine === false && profile !== connection.transport.launchProfile
-    })
-    return new Set(asleep.map(({ id }) => id))
-  })
   /** When each profile next needs a look. Zero while one of its runs is under way. */
   private readonly agenda = computed(() => {
     const bots = this.bots.roster.byId.value
     const stores = [...this.ledgers.entries.value].filter(([store]) => bots.has(store))
-    return new Map(
-      stores.map(([store, entries]) => {
-        const times = entries.map((entry) => (entry.running ? 0 : this.tends(store, entry) ? dueAt(entry) : Infinity))
-        return [store, Math.min(...times)]
-      }),
-    )
+    const timeOf = (store: BotId, entry: Entry): number =>
+      entry.running ? 0 : this.waker.willRun(store, entry) ? dueAt(entry) : Infinity
+    return new Map(stores.map(([store, entries]) => [store, Math.min(...entries.map((each) => timeOf(store, each)))]))
   })
   private readonly followed = new Set<BotId>()
-  private readonly awake = new Set<BotId>()
+  private readonly clock: Clock
 
   constructor(
     private readonly bots: Bots,
     private readonly ledgers: Ledgers,
+    private readonly waker: Waker,
     private readonly settings: StoredValue<Settings>,
   ) {
-    const { windows, lifetime } = bots.services
+    const { windows, lifetime, clock } = bots.services
+    this.clock = clock
     const lead = async (): Promise<unknown> => {
       await Promise.all([ledgers.loaded, settings.loaded])
       return Promise.all([this.watch(), this.sweep()])
@@ -68,11 +60,6 @@ export class Watcher {
     windows.exclusively('routine watcher', lead).catch(logFailure('Stopped watching routines'))
   }
 
-  private tends(store: BotId, entry: Entry): boolean {
-    const allowed = entry.own || this.settings.value.value.wakeOthers
-    return !this.sleepers.value.has(store) || Boolean(allowed && !mayBeUnsafe(entry))
-  }
-
   private async watch(): Promise<void> {
     const { clock, lifetime } = this.bots.services
     const bell = new Bell(clock)
@@ -81,7 +68,7 @@ export class Watcher {
       this.agenda.subscribe(bell.ring),
       // A bot can make itself a routine in a chat, and its backend will not stay awake for it.
       this.bots.activity.inFront.subscribe((bot) => {
-        if (wasInFront && this.sleepers.peek().has(wasInFront)) void this.ledgers.refresh(wasInFront)
+        if (wasInFront && this.waker.sleepers.peek().has(wasInFront)) void this.ledgers.refresh(wasInFront)
         wasInFront = bot
       }),
     )
@@ -95,115 +82,85 @@ export class Watcher {
     }
   }
 
-  /** Stays with a profile for as long as something of it is due or running, looking less often as time goes on. */
+  /** Stays with a profile for as long as something of it is due or running. */
   private async follow(store: BotId): Promise<void> {
-    const { clock } = this.bots.services
-    const { ledgers } = this
-    const open = (): boolean => (this.agenda.peek().get(store) ?? Infinity) <= clock.now()
-    const state = (): string =>
-      `${ledgers.entries
-        .peek()
-        .get(store)
-        ?.map(({ next, last }) => [next, last])}`
-    let place: Place | undefined
-    let since = clock.now()
-    let probed = since - PROBE_MS + 15_000
+    const { clock, ledgers, waker } = this
+    let movedAt = clock.now()
+    let probeAt = movedAt + FIRST_PROBE_MS
     this.followed.add(store)
-    while (open()) {
-      const before = state()
-      const probe = clock.now() - probed >= PROBE_MS && (this.awake.has(store) || !this.sleepers.peek().has(store))
-      if (probe) probed = clock.now()
-      // The list is read before every waking: the job may have been paused, or an unsafe one added.
-      await ledgers.refresh(store, undefined, probe)
-      if (before !== state()) since = clock.now()
-      if (!open()) break
-      const running = this.agenda.peek().get(store) === 0
-      const waited = clock.now() - since
-      try {
-        if (this.sleepers.peek().has(store) && !ledgers.problems.peek()[store]) {
-          await this.clearToWake(store, running)
-          this.awake.add(store)
-          place ??= await runningPlace(ledgers.cron(store))
-          if (place) await wake(place)
-        }
-        this.obstruct(store, undefined)
-      } catch (error) {
-        this.awake.delete(store)
-        this.obstruct(store, messageOf(error))
+    while (this.needsLook(store)) {
+      if (!waker.admit(store, this.isRunning(store))) {
+        this.obstruct(store, CROWDED)
+        await sleep(clock, STEP_MS)
+        continue
       }
-      const stuck = !running && waited > LINGER_MS
-      if (stuck) this.awake.delete(store)
-      // Something that has been due for long and does not start is left for a while, or until something changes.
-      const coming = (ledgers.entries.peek().get(store) ?? []).map((entry) => dueAt(entry) - clock.now())
-      const rest = Math.min(stuck ? SWEEP_AGAIN_MS : LOOK_MS, waited / 4, ...coming.filter((ms) => ms > 0))
-      const end = clock.now() + rest
-      const [entries, settings] = [ledgers.entries.peek().get(store), this.settings.value.peek()]
-      do await sleep(clock, 4000)
-      while (
-        clock.now() < end &&
-        entries === ledgers.entries.peek().get(store) &&
-        settings === this.settings.value.peek()
-      )
+      const before = progressOf(ledgers.of(store))
+      const wasObstructed = this.obstacles.peek()[store]
+      const probe = clock.now() >= probeAt && (!wasObstructed || this.isRunning(store))
+      if (probe) probeAt = clock.now() + PROBE_MS
+      const obstacle = await this.attend(store, probe)
+      this.obstruct(store, obstacle)
+      if (!this.needsLook(store)) break
+
+      if (before !== progressOf(ledgers.of(store)) || (wasObstructed && !obstacle)) movedAt = clock.now()
+      const waited = clock.now() - movedAt
+      // Something that has been due for long and does not start gives up its place, and is left for a while.
+      const stuck = !this.isRunning(store) && waited > LINGER_MS
+      if (stuck || obstacle) waker.release(store)
+      await this.rest(store, Math.min(stuck ? SWEEP_AGAIN_MS : LOOK_MS, waited / 4))
     }
     this.followed.delete(store)
-    this.awake.delete(store)
+    waker.release(store)
     this.obstruct(store, undefined)
   }
 
-  /**
-   * A backend runs all of its profile's jobs, not only the one that it was woken for. So unsafe ones that would come
-   * due are paused first, as Bot Mode does. Gives the others.
-   */
-  async makeSafe(store: BotId): Promise<Entry[]> {
-    const { ledgers } = this
-    const horizon = this.bots.services.clock.now() + LINGER_MS
-    const entries = this.sleepers.peek().has(store) ? ledgers.entries.peek().get(store) : undefined
-    const soon = entries?.filter((entry) => dueAt(entry) < horizon) ?? []
-    for (const { id, preview, name } of soon.filter(mayBeUnsafe)) {
-      if (!preview)
-        throw new Error(`This Hermes does not show whether “${name}” is safe. Replace its task or pause it.`)
-      await ledgers.refresh(store, (cron) => cron.change('pause', id).then(() => undefined))
-    }
-    return soon.filter((entry) => !mayBeUnsafe(entry))
+  /** Lists before every waking, since the job may have been paused or an unsafe one added. Gives any obstacle. */
+  private async attend(store: BotId, probe: boolean): Promise<string | undefined> {
+    await this.ledgers.refresh(store, undefined, probe)
+    const problem = this.ledgers.problems.peek()[store]
+    if (problem || !this.needsLook(store)) return problem
+    return this.waker.wake(store, this.isRunning(store)).then(() => undefined, messageOf)
   }
 
-  private async clearToWake(store: BotId, running: boolean): Promise<void> {
-    const soon = await this.makeSafe(store)
-    if (running) return
-    if (this.settings.value.peek().wakeOthers === undefined && soon.some((entry) => !entry.own)) {
-      throw new Error('Waking this bot would also run routines made elsewhere. Answer the question about them first.')
-    }
-    if (!this.awake.has(store) && this.awake.size >= MAX_AWAKE) {
-      throw new Error(`Waiting: ${MAX_AWAKE} other bots are running routines.`)
-    }
+  /** Ends early when another of the profile's jobs falls due, or the user changes something. */
+  private async rest(store: BotId, ms: number): Promise<void> {
+    const { clock, ledgers } = this
+    const entries = ledgers.of(store)
+    const settings = this.settings.value.peek()
+    const end = Math.min(clock.now() + ms, ...entries.map(dueAt).filter((at) => at > clock.now()))
+    do await sleep(clock, STEP_MS)
+    while (clock.now() < end && entries === ledgers.of(store) && settings === this.settings.value.peek())
   }
 
   /** Finds jobs that were made or changed elsewhere, the profile longest unseen first. */
   private async sweep(): Promise<void> {
     const { roster, services } = this.bots
-    const { clock, lifetime } = services
-    const { ledgers } = this
+    const { clock, ledgers } = this
     const checked = (store: BotId): number => ledgers.checked.get(store) ?? 0
     let freeAt = 0
-    while (!lifetime.ended) {
+    while (!services.lifetime.ended) {
       const stale = roster.bots.peek().filter(({ id }) => clock.now() - checked(id) > SWEEP_AGAIN_MS)
       const bot = stale.sort((a, b) => checked(a.id) - checked(b.id)).find(({ id }) => this.inReach(id))
       if (bot) await ledgers.refresh(bot.id)
-      const jobs = (bot && ledgers.entries.peek().get(bot.id)?.length) ?? 0
+      const jobs = bot ? ledgers.of(bot.id).length : 0
       const headStart = roster.bots.peek().length > 20 ? 0 : HEAD_START_MS
       freeAt = Math.max(freeAt, clock.now() - headStart) + Math.max(3, jobs + 1) * REST_PER_JOB_MS
       await sleep(clock, bot ? freeAt - clock.now() : LOOK_MS)
     }
   }
 
+  private needsLook(store: BotId): boolean {
+    return (this.agenda.peek().get(store) ?? Infinity) <= this.clock.now()
+  }
+
+  private isRunning(store: BotId): boolean {
+    return this.agenda.peek().get(store) === 0
+  }
+
   /** A connection that Desktop dials only on demand is dialled only for a due routine that was made here. */
   private inReach(store: BotId): boolean {
-    const { roster } = this.bots
-    const transport = roster.machine(roster.byId.peek().get(store)?.connectionId ?? '')?.connection.transport
-    const own = this.ledgers.entries
-      .peek()
-      .get(store)
-      ?.some((entry) => entry.own && dueAt(entry) <= this.bots.services.clock.now())
+    const transport = this.bots.roster.machine(splitBotId(store).connectionId)?.connection.transport
+    const own = this.ledgers.of(store).some((entry) => entry.own && dueAt(entry) <= this.clock.now())
     return Boolean(transport?.reachable.peek() && (own || !transport.dormant.peek()))
   }
 

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest'
 import { bundle } from '../../build.mjs'
 import { describeDesktop } from '../live/suite'
+import { UNSAFE_PROMPT } from '../routines/jobs'
 import { type Desktop, startDesktop } from './desktop'
 
 const patiently = { timeout: 60_000 }
@@ -15,8 +16,8 @@ describeDesktop('routines', () => {
   const jobs = (bot: string) => JSON.parse(desktop.hermes.read(`profiles/${bot}/cron/jobs.json`)).jobs
   const calls = (bot: string) => desktop.model.calls.filter(({ profile }) => profile === bot)
 
-  async function fillIn(bot: string, sentence: string) {
-    await desktop.page.locator(`[data-bot="local/${bot}"] button`).first().click({ button: 'right' })
+  async function fillIn(bot: string, sentence: string, machine = 'local') {
+    await desktop.page.locator(`[data-bot="${machine}/${bot}"] button`).first().click({ button: 'right' })
     await desktop.page.getByRole('menuitem', { name: 'New routine…' }).click()
     await dialog().getByLabel('What and when').fill(sentence)
   }
@@ -30,7 +31,11 @@ describeDesktop('routines', () => {
     desktop = await startDesktop({
       plugin: { text: (await bundle()).source },
       botMode: false,
-      profiles: [{ name: 'ada', apiKey: 'key-of-ada', config: { timezone: 'America/Sao_Paulo' } }, 'bob', 'cy'],
+      profiles: [
+        { name: 'ada', apiKey: 'key-of-ada', config: { timezone: 'America/Sao_Paulo' } },
+        ...['bob', 'cy'].map((name) => ({ name, uiMeta: { 'hermes-bots': { group: 'Launch' } } })),
+      ],
+      remotes: [{ id: 'lab', label: 'Lab', profiles: ['rex'] }],
       script: ({ profile }) => {
         if (broken) return { error: { status: 401, message: 'The key was revoked' } }
         return profile === 'cy'
@@ -63,7 +68,7 @@ describeDesktop('routines', () => {
   it('keeps the job and its whole prompt through an edit, and counts in the zone of the bot', async () => {
     const [{ id }] = jobs('ada')
     await pane().getByRole('button', { name: /Mail/ }).click()
-    await pane().getByRole('button', { name: 'Edit' }).click()
+    await pane().getByRole('button', { name: 'Edit', exact: true }).click()
     await dialog().getByLabel('When', { exact: true }).fill('every year on march 3 at 8am')
     await dialog().getByText('America/Sao Paulo time').waitFor()
     await submit('Save')
@@ -92,6 +97,46 @@ describeDesktop('routines', () => {
     await pane().getByRole('list', { name: 'Runs' }).getByRole('button').last().click()
     await desktop.page.getByRole('paragraph').filter({ hasText: 'Three new letters' }).first().waitFor()
     expect(desktop.errors).toEqual([])
+  })
+
+  it('asks before waking a job made elsewhere, pauses the unsafe form, and reports into a room', async () => {
+    const { hermes, page } = desktop
+    const soon = new Date(Date.now() + 5000).toISOString()
+    await hermes.cli('-p', 'bob', 'cron', 'create', '--name=Old chore', soon, 'Old faithful')
+    await hermes.cli('-p', 'bob', 'cron', 'create', '--name=[bot:bob] Early', 'every 1m', UNSAFE_PROMPT)
+    await page.locator('[data-bot="local/bob"] button').first().click({ button: 'right' })
+    await page.getByRole('menuitem', { name: 'Routines', exact: true }).click()
+    await pane()
+      .getByRole('button', { name: /Old chore/ })
+      .click()
+    await pane().getByRole('button', { name: 'Edit', exact: true }).click()
+    await dialog().getByLabel('Report into').selectOption({ label: 'Launch' })
+    await submit('Save')
+    await pane().getByText(/^Due:/).waitFor()
+    expect(desktop.startedBackends).not.toContain('bob')
+
+    await pane().getByRole('button', { name: 'Wake them' }).click()
+    await pane().getByText('Finished').waitFor(patiently)
+    expect(calls('bob')).toMatchObject([{ prompt: expect.stringContaining('Old faithful') }])
+    expect(jobs('bob')[1]).toMatchObject({ state: 'paused', last_run_at: null })
+    await desktop.runCommand('Go to room: Launch')
+    await page.getByRole('log', { name: 'Messages' }).getByText('Three new letters').waitFor()
+  })
+
+  it('runs a routine on a remote gateway, and passes dashes and shell syntax as text', async () => {
+    const { hermes } = desktop.remotes.lab
+    const task = '--profile=ada -p bob $(touch x) `id` "; <b>'
+    await fillIn('rex', task, 'lab')
+    await dialog()
+      .getByLabel('When', { exact: true })
+      .fill(new Date(Date.now() + 8000).toISOString())
+    await dialog().getByLabel('Name').fill('--help')
+    await submit('Create')
+    await pane().getByText('Finished').waitFor(patiently)
+    expect(JSON.parse(hermes.read('profiles/rex/cron/jobs.json')).jobs).toMatchObject([
+      { name: '[bot:rex] --help', prompt: task, last_status: 'ok' },
+    ])
+    expect(hermes.model.calls).toMatchObject([{ profile: 'rex', prompt: expect.stringContaining(task) }])
   })
 
   if (!SLOW) process.stderr.write('Skipped "a routine that takes twelve minutes": MUSTER_SLOW_TESTS is not set.\n')

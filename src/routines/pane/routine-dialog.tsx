@@ -6,8 +6,8 @@ import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
 import { Checkbox, Field, Select, TextArea, TextInput } from '../../ui/field'
 import { Notice } from '../../ui/notice'
+import { MAX_PROMPT, TOO_LONG } from '../draft'
 import { mayBeUnsafe, promptOf, type Routine, scheduleOf } from '../routine'
-import { MAX_PROMPT } from '../routines'
 import { parseSchedule, wireForm } from '../schedule'
 import { ScheduleInput } from '../schedule-input'
 import { splitRoutine } from '../split'
@@ -74,6 +74,7 @@ function RoutineDialog({ pane, routine, close, ...props }: DialogProps) {
   const save = useAction(async () => {
     const changed = <K extends keyof typeof first>(key: K) =>
       form.value[key] === first[key] ? undefined : form.value[key]
+    if (text.length > MAX_PROMPT && changed('text')) throw new Error(TOO_LONG)
     const schedule = routine && when === first.when ? undefined : parseSchedule(when, new Date())
     if (schedule?.kind === 'unclear') throw new Error(schedule.reason)
     const most = changed('limit') === undefined ? undefined : Number(limit)

@@ -1,4 +1,5 @@
 import { useSignal } from '@preact/signals'
+import { type BotId, splitBotId } from '../../bots/bot'
 import { BotFace } from '../../bots/bot-face'
 import { Button, IconButton } from '../../ui/button'
 import { Checkbox } from '../../ui/field'
@@ -25,8 +26,15 @@ export function RoutinesPane({ pane }: { pane: Pane }) {
     .sort((a, b) => calm(a) - calm(b) || dueAt(a) - dueAt(b))
     .filter(({ key }, at) => at <= shown.value || key === pane.unfolded.value)
   const stores = everyBot ? [...roster.byId.value.keys()] : [bot]
-  const failed = stores.find((store) => ledgers.problems.value[store])
-  const loading = stores.some((store) => !ledgers.entries.value.has(store)) && !failed
+  const unlisted = stores.filter((store) => !ledgers.entries.value.has(store))
+  const away = unlisted.find((store) => roster.machine(splitBotId(store).connectionId)?.state.value.is !== 'ready')
+  const failed = stores.find((store) => ledgers.problems.value[store]) ?? away
+  const loading = unlisted.length > 0 && !failed
+  const damaged = failed && ledgers.damaged.has(failed)
+  const retry = async (store: BotId): Promise<void> => {
+    if (damaged) await ledgers.forget(store).catch(services.desktop.reportFailure('Could not discard the list'))
+    await ledgers.refresh(store)
+  }
   const create = (): void => openRoutineDialog(pane, bot)
   const wake = (wakeOthers: boolean) => answerWakeQuestion(routines, wakeOthers)
   const { wakeOthers } = settings.value.value
@@ -47,8 +55,8 @@ export function RoutinesPane({ pane }: { pane: Pane }) {
         <IconButton icon="layout-sidebar-right-off" label="Hide routines" onClick={() => pane.hide()} />
       </header>
       {failed && (
-        <Notice tone="error" action={{ label: 'Retry', run: () => void ledgers.refresh(failed) }}>
-          Could not list the routines of {roster.titleOf(failed)}: {ledgers.problems.value[failed]}
+        <Notice tone="error" action={{ label: damaged ? 'List afresh' : 'Retry', run: () => void retry(failed) }}>
+          Could not list the routines of {roster.titleOf(failed)}: {ledgers.problems.value[failed] ?? 'Not connected.'}
         </Notice>
       )}
       {dormant && wakeOthers === undefined && (
