@@ -4,8 +4,8 @@ import { BotFace } from '../bots/bot-face'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { TextInput } from '../ui/field'
+import { Finder } from '../ui/finder'
 import { Icon } from '../ui/icon'
-import { isComposing } from '../ui/keys'
 import { ListRow } from '../ui/list-row'
 import { Notice } from '../ui/notice'
 import { onEnter } from '../ui/on-enter'
@@ -14,15 +14,6 @@ import type { Hit, Results, Search } from './search'
 import './search.css'
 
 const PAGE = 10
-
-/** The arrow keys move between the box and the results. */
-function navigate(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
-  if (isComposing(event) || !step) return
-  event.preventDefault()
-  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('input,section button')]
-  stops[stops.indexOf(event.target as HTMLElement) + step]?.focus()
-}
 
 export function SearchDialog({ search, close }: { search: Search; close(): void }) {
   const query = useSignal('')
@@ -45,27 +36,29 @@ export function SearchDialog({ search, close }: { search: Search; close(): void 
     close()
     hit.open()
   }
-  // What is on show may still answer the query of a moment ago.
-  const showFirst = (): void => void search.find(query.value, 1).then(({ sections }) => show(sections[0]?.hits[0]))
+  /** Instead of the first row, which may still answer the query of a moment ago. */
+  const showFirst = (event: Event): void => {
+    event.stopPropagation()
+    void search.find(query.value, 1).then(({ sections }) => show(sections[0]?.hits[0]))
+  }
   const { words, sections } = results.value
   const { gaps } = search
   const nothing = words.length > 0 && sections.length === 0
   return (
     <Dialog title="Search" onClose={close} wide>
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the box and buttons inside */}
-      <div class="mu-search mu-stack" onKeyDown={navigate}>
+      <Finder>
         <TextInput
           aria-label="Search Muster"
           placeholder="Bots, routines, room messages, conversations"
           maxLength={200}
-          onKeyDown={onEnter(showFirst)}
+          onKeyDown={(event) => onEnter(() => showFirst(event))(event)}
           value={query.value}
           onValue={(text) => {
             query.value = text
             limit.value = PAGE
           }}
         />
-        <div class="mu-steady mu-stack">
+        <div class="mu-search mu-steady mu-stack">
           {sections.map(({ name, hits, more }) => (
             <section key={name} aria-label={name}>
               <h3 class="mu-label">{name}</h3>
@@ -96,7 +89,7 @@ export function SearchDialog({ search, close }: { search: Search; close(): void 
             </section>
           ))}
         </div>
-      </div>
+      </Finder>
       <output class="mu-muted">
         {search.loading.value ? 'Still reading… ' : nothing && 'Nothing found. '}
         Of each bot’s 200 newest conversations, only titles and previews are searched.

@@ -1,18 +1,17 @@
 import { useSignal } from '@preact/signals'
-import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { Bot } from '../bots/bot'
 import { messageOf } from '../core/errors'
 import { routineTokens } from '../gateway/usage'
 import { useAction } from '../ui/action'
 import { Button } from '../ui/button'
 import { shortNumber } from '../ui/number'
+import { useShowing } from './showing'
 import type { Usage } from './usage'
 
 /** Counted on request, because each bot costs a run of the CLI. */
 export function RoutineUsage({ usage: { bots, routines }, days }: { usage: Usage; days: number }) {
   const lines = useSignal<string[]>([])
-  const showing = useRef(true)
-  useLayoutEffect(() => () => void (showing.current = false), [])
+  const showing = useShowing()
   const count = useAction(async () => {
     // Every bot is asked, for the runs of routines that have since gone. Those known to have routines come first.
     const likely = ({ id }: Bot): number => +routines.byBot.peek().has(id)
@@ -20,7 +19,7 @@ export function RoutineUsage({ usage: { bots, routines }, days }: { usage: Usage
     const found: string[] = []
     let total = 0
     for (const [at, { title, connectionId, profile }] of all.entries()) {
-      if (!showing.current) return
+      if (!showing()) return
       lines.value = [...found, `Counting ${at + 1} of ${all.length}…`]
       const machine = bots.roster.machine(connectionId)
       try {

@@ -1,5 +1,5 @@
 import { useSignal } from '@preact/signals'
-import { useLayoutEffect, useRef } from 'preact/hooks'
+import { useLayoutEffect } from 'preact/hooks'
 import { plural } from '../core/text'
 import { useAction } from '../ui/action'
 import { IconButton } from '../ui/button'
@@ -8,6 +8,7 @@ import { Notice } from '../ui/notice'
 import { shortNumber } from '../ui/number'
 import { BarChart } from './bar-chart'
 import { RoutineUsage } from './routine-usage'
+import { useShowing } from './showing'
 import { type Split, tally } from './tally'
 import type { Counted, Usage } from './usage'
 import './usage.css'
@@ -24,17 +25,11 @@ export function UsagePage({ usage }: { usage: Usage }) {
   const split = useSignal<Split>('bot')
   const period = useSignal('30')
   const data = useSignal<Counted | undefined>(undefined)
-  const showing = useRef(true)
-  const load = useAction(async () => (data.value = await usage.count(() => showing.current)))
+  const showing = useShowing()
+  const load = useAction(async () => (data.value = await usage.count(showing)))
   const visible = services.desktop.surfaces.tabVisible('usage').value
   useLayoutEffect(() => void ((visible || !data.value) && load.run()), [visible])
-  useLayoutEffect(
-    () => () => {
-      showing.current = false
-      usage.logs.release()
-    },
-    [],
-  )
+  useLayoutEffect(() => () => usage.logs.release(), [])
 
   const { spends = [], gaps = [] } = data.value ?? {}
   const { days, series, hours, uncounted } = tally(spends, split.value, +period.value, new Date(services.clock.now()))

@@ -194,6 +194,12 @@ describe.each(ABLE)('team files on %s', (kind) => {
     })
   })
 
+  it('exports nothing when the gateway’s reply is malformed', async () => {
+    const muster = await home(kind, ['zoe', 'max'])
+    muster.hermes.methods['profiles.describe'] = () => ({ soul: 7 })
+    await expect(exported(muster)).rejects.toThrow('profiles.describe')
+  })
+
   it('refuses a damaged picture before it creates anything', async () => {
     const muster = await home(kind)
     const team = structuredClone(CREW)

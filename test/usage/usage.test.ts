@@ -1,7 +1,9 @@
 // @vitest-environment happy-dom
 import { fireEvent, screen } from '@testing-library/preact'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
+import { Records } from '../../src/storage/records'
 import { shortNumber } from '../../src/ui/number'
+import { READING_FORMAT } from '../../src/usage/chat-meter'
 import { type Split, tally } from '../../src/usage/tally'
 import { done, KIND_NAMES, launch, type Muster, until, wait } from '../harness/muster'
 import { ask } from '../harness/room'
@@ -68,6 +70,22 @@ it('takes a reading that is heard again for nothing, and a lower one for a resta
     await wait(100)
   }
   expect(Object.values(await totals(muster, 'model'))).toEqual([2000 + 700, 1500])
+})
+
+it('counts a long room from its stored index, and names what it cannot read', async () => {
+  const muster = await launch({ script })
+  const turn = { kind: 'turn', id: 't', bot: 'local/bob', name: 'Bob', outcome: 'replied', text: 'Hi' } as const
+  const tokens = { input: 2, output: 1 }
+  await done((await muster.room()).log.append((_, at) => Array(450).fill({ ...turn, at, tokens })))
+  await done(new Records(muster.app.services.database, READING_FORMAT).put('odd', {} as any))
+  await wait(100)
+  await muster.reload()
+  const read = vi.spyOn(muster.app.rooms.all.value[0]!.log.journal, 'read')
+  expect(await totals(muster, 'bot')).toEqual({ 'local/bob': 1350 })
+  expect(read.mock.calls).toEqual([[400, 450]])
+  expect((await done(muster.app.usage.count())).gaps).toEqual(['1 chat turn whose record cannot be read.'])
+  muster.computer.storageFault = new DOMException('Gone', 'UnknownError')
+  expect((await done(muster.app.usage.count())).gaps.join()).toMatch(/Team: Storage.*own chats: Storage/)
 })
 
 it('shows totals, routines on request, and what it could not count', async () => {

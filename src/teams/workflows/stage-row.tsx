@@ -41,7 +41,7 @@ export function StageRow({ workflows, room }: { workflows: Workflows; room: Room
   const sendBack = () =>
     reply && note.value.trim() && action.run(() => reply.send(note.value).then(() => (note.value = '')))
   return (
-    <section ref={section} class="mu-stages mu-stack" aria-label="Workflow" tabIndex={-1}>
+    <section ref={section} class="mu-stages mu-row" aria-label="Workflow" tabIndex={-1}>
       {progress && (
         <ol class="mu-row" aria-label={`Stages of ${progress.run.name}`}>
           {progress.run.stages.map(({ name, bots }, at) => {
@@ -81,10 +81,9 @@ export function StageRow({ workflows, room }: { workflows: Workflows; room: Room
         ))}
       </div>
       {(reply || note.value) && (
-        <div class="mu-row">
+        <div class="mu-stages-note mu-row">
           <TextArea
             rows={1}
-            class="mu-stages-text"
             aria-label="What should change?"
             placeholder="What should change?"
             value={note.value}
