@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { logFailure } from '../core/errors'
 import { quoted } from './cli'
 import type { Connection } from './connection'
 import { homeOfBackend } from './placement'
@@ -18,7 +19,8 @@ const END = 'checked'
 async function inHome(connection: Connection, commands: (posix: boolean) => string[]): Promise<string[] | undefined> {
   const { profiles } = connection
   if (!(await connection.kind()).hasShell) return undefined
-  const home = await homeOfBackend(profiles.launch)
+  // In a named profile's folder no file would be found, which would read as nothing to remove.
+  const home = (await homeOfBackend(profiles.launch)).replace(/[\\/]profiles[\\/][\w-]+[\\/]?$/, '')
   const posix = home.startsWith('/')
   const steps = [...commands(posix), `echo ${END}`]
   const command = posix
@@ -58,8 +60,11 @@ export async function dropInherited(connection: Connection, profile: string, per
   }
 }
 
-export function eraseMemory({ profiles }: Connection, profile: string): Promise<unknown> {
-  return profiles.cli(profile, 'memory', 'reset', '--yes')
+/** Removes the two files that a clone is given. The CLI does the same, but takes most of a second to start. */
+export async function eraseMemory(connection: Connection, profile: string): Promise<void> {
+  const remove = `cd ${pathOf(profile, 'memories')} && rm -f MEMORY.md USER.md && echo erased`
+  const said = await inHome(connection, (posix) => (posix ? [remove] : [])).catch(logFailure('Could not use the shell'))
+  if (!said?.includes('erased')) await connection.profiles.cli(profile, 'memory', 'reset', '--yes')
 }
 
 /** Skills that the user made, installed or changed stay. */

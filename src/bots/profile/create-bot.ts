@@ -72,9 +72,12 @@ export async function createBot(bots: Bots, draft: BotDraft, { twin, warm }: Cre
   const attempt = (what: string, step: Promise<unknown>): Promise<unknown> =>
     step.catch((error: unknown) => problems.push(`${what}: ${messageOf(error)}`))
   // A backend reads its keys as it starts, and the rest only when a chat is opened.
-  await attempt(`It may have the messaging tokens of ${startFrom}`, dropInherited(connection, profile, !twin))
-  const release = warm ? connection.transport.backend(profile)?.hold() : undefined
-  await Promise.all([
+  const warming = attempt(
+    `It may have the messaging tokens of ${startFrom}`,
+    dropInherited(connection, profile, !twin),
+  ).then(() => (warm ? connection.transport.backend(profile)?.hold() : undefined))
+  const [release] = await Promise.all([
+    warming,
     twin || attempt(`It still has a copy of what ${startFrom} remembers`, eraseMemory(connection, profile)),
     draft.withoutBundledSkills && attempt('It still has the bundled skills', dropBundledSkills(connection, profile)),
   ])

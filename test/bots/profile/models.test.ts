@@ -35,6 +35,8 @@ describe.each(KIND_NAMES.filter((kind) => kind !== 'older'))('profiles on %s', (
     expect(made.soul).toContain("You are 👩💻 小助手, the team's Coder.")
     expect([original.memory, original.env]).toEqual(['private', env])
     expect([muster.hermes.calls, muster.hermes.started]).toEqual([[], ['default']])
+    const resets = muster.hermes.rpcsOf('cli.exec').filter(({ params }) => params.argv.includes('reset'))
+    expect(resets).toHaveLength(kind === 'shared' ? 1 : 0)
   })
 
   it('creates from a full draft, and keeps the description beside a given SOUL.md', async () => {
@@ -60,6 +62,11 @@ describe.each(KIND_NAMES.filter((kind) => kind !== 'older'))('profiles on %s', (
 
   it('says what went wrong after the profile was made, and never takes over an existing one', async () => {
     const muster = await launch({ kind })
+    muster.hermes.faults.fail(
+      'shell.exec',
+      { message: 'no shell' },
+      { when: ({ command }) => command.includes(' rm ') },
+    )
     muster.hermes.cli['memory reset'] = () => ({ code: 1, output: 'disk full' })
     muster.hermes.faults.dropAnswer('profiles.create')
     const creating = createBot(muster.app.bots, { connectionId: 'local', name: 'Dee' })

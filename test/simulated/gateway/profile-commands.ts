@@ -50,6 +50,11 @@ const checksum = (text: string) => [...text].reduce((sum, char) => (sum * 31 + c
 export function lookInHome(hermes: SimulatedHermes, command: string) {
   if (!command.endsWith('echo checked; }')) return undefined
   const profileAt = (name?: string): Profile | undefined => hermes.profiles.get(name ?? 'default')
+  const forgetting = hermes.profiles.get(/cd profiles\/([\w-]+)\/memories && rm /.exec(command)?.[1] ?? '')
+  if (forgetting) {
+    forgetting.memory = ''
+    return { stdout: 'erased\nchecked\n' }
+  }
   const keys = [...command.matchAll(/profiles\/([\w-]+)\/\S+ && echo ([\w.]+)/g)].flatMap(([, name, key = '']) => {
     const profile = profileAt(name)
     return profile && (profile.env[key] || setting(profile, key)) ? [key] : []
