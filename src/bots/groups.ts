@@ -3,7 +3,7 @@ import { fold, listOf, oneLine } from '../core/text'
 import type { Bot, GroupRef } from './bot'
 import type { Group, Roster } from './roster'
 
-export const MAX_GROUP_NAME = 64
+const MAX_GROUP_NAME = 64
 
 /** The group of that name, however it is cased or spaced, or else a new one. A name used before gets a new id. */
 export function groupNamed(roster: Roster, typed: string, newId: () => string): GroupRef {

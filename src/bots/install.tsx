@@ -22,8 +22,7 @@ export function installBots(services: Services): Bots {
   // Desktop would leave the Bot Chat for a blank draft, which no row leads back to.
   bots.chats.window.onReset(() => {
     const bot = bots.roster.byId.peek().get(bots.chats.current.peek() ?? '')
-    if (bot) startFresh(bots, bot)
-    return bot !== undefined
+    return bot && (startFresh(bots, bot) ? 'taken' : 'refused')
   })
   installProfileEditing(bots)
   return bots

@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal } from '@preact/signals'
 import type { Lifetime } from '../core/lifetime'
 import { follow } from './atoms'
+import type { Draft } from './composer'
 import type { ChatAddress, Desktop } from './desktop'
 
 /** Before Bot Mode's middleware, which would turn the command into another. */
@@ -50,10 +51,19 @@ export class ChatWindow {
     host.newChat(route ?? bot.profile)
   }
 
-  /** Offers `/new` and `/reset` to `take`. If it answers true, Desktop does not run them. */
-  onReset(take: () => boolean): void {
-    const handler = (draft: { text: string }): object | null =>
-      /^\s*\/(new|reset)(\s|$)/i.test(draft.text) && take() ? null : draft
+  /**
+   * Offers `/new` and `/reset` to `take`. Desktop puts a cancelled message back as a draft, so a command that has been
+   * taken goes on to it, and it shows a blank chat until the fresh one opens.
+   */
+  onReset(take: () => 'taken' | 'refused' | undefined): void {
+    const handler = (draft: Draft): Draft | null => {
+      const [command, rest] = /^\s*\/(?:new|reset)(?:\s+(\S)|\s*$)/i.exec(draft.text) ?? []
+      const answer = command && take()
+      if (!answer) return draft
+      // More than the command would be lost, and Bot Mode would turn it into another.
+      const isKept = answer === 'refused' || rest || draft.attachments?.length || this.desktop.botModeOn.peek()
+      return isKept ? null : { ...draft, text: '/new' }
+    }
     this.desktop.context.register({ id: 'reset', area: 'composer.middleware', order: FIRST, data: { handler } })
   }
 

@@ -73,7 +73,8 @@ describe.each(KIND_NAMES)('a Bot Chat on %s', (kind) => {
     await open(muster)
     await say(muster, 'remember the heron')
     const old = onScreen(muster).storedId
-    expect(await done(muster.desktop.composer.send(command))).toBeNull()
+    await done(muster.desktop.composer.send(command))
+    expect(muster.desktop.composer.text.get()).toBe('')
     await until(() => muster.desktop.toasts.log.length > 0)
     expect(muster.desktop.toasts.log).toMatchObject([{ kind: 'success' }])
     await say(muster, 'what now')
@@ -88,6 +89,17 @@ describe.each(KIND_NAMES)('a Bot Chat on %s', (kind) => {
     expect(listed.find(({ id }) => id === old)?.title).toMatch(/^Earlier chat/)
     await done(muster.app.bots.chats.openConversation(ada, old))
     expect(onScreen(muster).messages[0].text).toBe('remember the heron')
+  })
+
+  it('is on screen again, with the reason, when /new fails', async () => {
+    const muster = await launch({ kind })
+    await open(muster)
+    await say(muster, 'remember the heron')
+    const old = onScreen(muster).storedId
+    muster.hermes.faults.fail('session.list', { message: 'database is locked' })
+    await done(muster.desktop.composer.send('/new'))
+    await until(() => muster.desktop.toasts.log.length > 0)
+    expect([muster.desktop.toasts.log[0].kind, onScreen(muster).storedId]).toEqual(['error', old])
   })
 
   it('shows an error when opening never completes, and tries again at the next click', async () => {

@@ -115,6 +115,7 @@ describeDesktop('the Bots pane', () => {
     await choose('local/ada', 'Sessions…')
     await desktop.page.getByRole('button', { name: /Earlier chat/ }).click()
     await inChat('a bell').first().waitFor()
+    expect(await desktop.page.getByRole('textbox', { name: 'Message', exact: true }).textContent()).toBe('')
   })
 
   it('arranges bots by drag and by keyboard', async () => {
@@ -132,6 +133,15 @@ describeDesktop('the Bots pane', () => {
     await row('local/cy').dragTo(row('local/bob'), { targetPosition: { x: 60, y: 5 } })
     await expect.poll(lastThree, patiently).toBe('local/cy local/bob local/ada')
     expect(desktop.errors).toEqual([])
+  })
+
+  it('presses a focused row with Space, which Desktop would type into its chat', async () => {
+    const { page } = desktop
+    await row('local/bob').focus()
+    await page.keyboard.press('Space')
+    await opened('local/bob')
+    await page.getByRole('textbox', { name: 'Message', exact: true }).click()
+    expect(await page.locator('[data-overlay-surface]').count()).toBe(0)
   })
 
   it("opens a new bot's chat at once", async () => {

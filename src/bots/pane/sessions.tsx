@@ -19,13 +19,18 @@ import { Picker } from './picker'
 /** Desktop clears its toasts while it loads a chat. */
 const LOADING_MS = 800
 
-export function startFresh({ chats, activity, services: { desktop, clock } }: Bots, bot: Bot): void {
+/** False if it was refused at once. */
+export function startFresh({ chats, activity, services: { desktop, clock } }: Bots, bot: Bot): boolean {
   const refuse = desktop.reportFailure(`${bot.title} did not start fresh`)
   const message = `${bot.title} has a fresh chat. Earlier ones are in its menu, under Sessions.`
   const tell = (): unknown => clock.after(LOADING_MS, () => desktop.toast({ kind: 'success', message }))
   // Asking the gateway about a running chat would take its stream from Desktop.
-  if (activity.working.peek().has(bot.id)) refuse('It is still working. Wait, or stop it first.')
-  else chats.startFresh(bot).then(tell, refuse)
+  const isIdle = !activity.working.peek().has(bot.id)
+  // `/new` has left the chat by now, and a failure must not strand the user on a blank one.
+  const goBack = (error: unknown) => chats.open(bot).then(() => clock.after(LOADING_MS, () => refuse(error)))
+  if (isIdle) chats.startFresh(bot).then(tell, goBack)
+  else refuse('It is still working. Wait, or stop it first.')
+  return isIdle
 }
 
 export function showGoToBot(bots: Bots): void {
