@@ -1,8 +1,7 @@
 import type { Routines } from './routines'
 
 export const WAKE_QUESTION =
-  'Some routines made outside Muster run only while their bot is awake. Wake bots for them? Overdue ones then run at ' +
-  'once. Left alone, they still run when their bot wakes for something else.'
+  'Some routines made elsewhere run only while their bot is awake. Wake bots for them? Overdue ones then run at once.'
 
 export function answerWakeQuestion({ settings, bots }: Routines, wakeOthers: boolean): Promise<unknown> {
   return settings

@@ -4,7 +4,7 @@ import type { Bots } from '../bots/bots'
 import type { Inbox } from '../inbox/inbox'
 import type { Rooms } from '../rooms/rooms'
 import { IconButton } from '../ui/button'
-import { Pane } from './pane/pane'
+import { createPane, type Pane } from './pane/pane'
 import { openRoutineDialog } from './pane/routine-dialog'
 import { RoutinesPane } from './pane/routines-pane'
 import { reportRuns } from './reports'
@@ -13,7 +13,7 @@ import { Routines } from './routines'
 export function installRoutines(bots: Bots, inbox: Inbox, rooms: Rooms): Routines {
   const { desktop } = bots.services
   const routines = new Routines(bots)
-  const pane: Pane = new Pane(routines, rooms, () => <RoutinesPane pane={pane} />)
+  const pane: Pane = createPane(routines, rooms, () => <RoutinesPane pane={pane} />)
   reportRuns(routines, inbox, rooms)
 
   function BotMark({ bot }: { bot: Bot }) {

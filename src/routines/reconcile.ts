@@ -2,7 +2,7 @@ import { logFailure } from '../core/errors'
 import { clip } from '../core/text'
 import type { Cron } from '../gateway/cron/cron'
 import type { Job } from '../gateway/cron/job'
-import { chatOfRun, listRunChats, listRuns, readRun } from '../gateway/cron/runs'
+import { listHistory, listRuns, readRun } from '../gateway/cron/runs'
 import { dueAt, type Entry, type Result } from './routine'
 
 export interface Finished {
@@ -84,12 +84,10 @@ async function finish(entry: Entry, { cron, now, onScreen }: Context, cutOff = f
   const result: Result = { at: cutOff ? now : entry.last, outcome, text: cutOff ? CUT_OFF : entry.failure, seen: false }
   let reply = ''
   const learn = async (): Promise<void> => {
-    const runs = await listRuns(cron, entry.id, 2)
     // The next run may have begun already.
-    const index = Number((runs[0]?.at ?? 0) > result.at)
-    const run = runs[index]
+    const run = (await listHistory(cron, entry.id, 2)).find(({ at }) => at <= result.at)
     if (outcome === 'failed' && run?.error) result.text = run.error
-    result.chat = run && chatOfRun(await listRunChats(cron, entry.id), run.at, runs[index - 1]?.at)?.id
+    result.chat = run?.chat
     if (outcome === 'ok' && result.chat) reply = (await readRun(cron, result.chat, result.chat === onScreen)).reply
   }
   await learn().catch(logFailure(`Could not read the last run of ${entry.name}`))

@@ -5,11 +5,12 @@ import type { Rooms } from '../rooms/rooms'
 import { answerWakeQuestion, WAKE_QUESTION } from './consent'
 import { dueAt, titleOf } from './routine'
 import type { Routines } from './routines'
-import { CROWDED, UNASKED } from './waker'
+import { UNASKED } from './waking'
+import { CROWDED } from './watcher'
 
 /** Takes each run's end to the inbox and to the room that the routine reports into. */
 export function reportRuns(routines: Routines, inbox: Inbox, rooms: Rooms): void {
-  const { lifetime, desktop } = routines.bots.services
+  const { lifetime, desktop, clock } = routines.bots.services
   lifetime.add(
     routines.ledgers.finished.on(({ store, entry, result, reply }) => {
       const { at, outcome, text, chat, seen } = result
@@ -39,9 +40,9 @@ export function reportRuns(routines: Routines, inbox: Inbox, rooms: Rooms): void
         const open = (): void => routines.show(routine)
         return [{ id: `routine ${key} ${at}`, kind: 'failed-routine', bot, place: title, text, at, open, actions }]
       })
-      for (const [bot, text] of Object.entries(routines.watcher.obstacles.value)) {
+      for (const [bot, text] of Object.entries(routines.obstacles.value)) {
         if (!text || text === CROWDED || text === UNASKED) continue
-        const at = Math.min(routines.bots.services.clock.now(), ...routines.ledgers.of(bot).map(dueAt))
+        const at = Math.min(clock.now(), ...routines.ledgers.of(bot).map(dueAt))
         const open = (): void => routines.show(bot)
         items.push({ id: `routines of ${bot}`, kind: 'failed-routine', bot, place: 'Routines', text, at, open })
       }
@@ -53,7 +54,7 @@ export function reportRuns(routines: Routines, inbox: Inbox, rooms: Rooms): void
           kind: 'sign-off',
           place: 'Routines',
           text: WAKE_QUESTION,
-          at: Math.min(dormant.next, routines.bots.services.clock.now()),
+          at: Math.min(dormant.next, clock.now()),
           open: () => routines.show(),
           actions: [answer('Wake them', true), answer('Leave them', false)],
         })

@@ -1,4 +1,4 @@
-import { computed, signal } from '@preact/signals'
+import { computed, type Signal, signal } from '@preact/signals'
 import { type BotId, botId, splitBotId } from '../bots/bot'
 import type { Bots } from '../bots/bots'
 import { logFailure } from '../core/errors'
@@ -7,10 +7,10 @@ import { runNow, runningPlace } from '../gateway/cron/runner'
 import { listRunChats, listRuns, readRun } from '../gateway/cron/runs'
 import { StoredValue } from '../storage/stored-value'
 import { type RoutineDraft, settingsOf } from './draft'
-import { Ledgers } from './ledgers'
+import { createLedgers, type Ledgers } from './ledgers'
 import { type Entry, mayBeUnsafe, promptOf, type Routine, SETTINGS_FORMAT, tagOf, titleOf } from './routine'
-import { Waker } from './waker'
-import { Watcher } from './watcher'
+import { isSleeper, makeSafe } from './waking'
+import { watchRoutines } from './watcher'
 import type { Zone } from './zone'
 
 // Teams check their routines against it.
@@ -25,10 +25,21 @@ export const UNSAFE =
 export class Routines {
   readonly ledgers: Ledgers
   readonly settings
-  readonly waker: Waker
-  readonly watcher: Watcher
+  /** Why a profile's due routines are not running. */
+  readonly obstacles
   /** As last listed. Reading it asks nothing of a gateway. */
-  readonly all = computed(() => this.assemble())
+  readonly all = computed(() =>
+    [...this.ledgers.entries.value].flatMap(([store, entries]) =>
+      (this.bots.roster.byId.value.has(store) ? entries : []).map((entry): Routine => {
+        const bot = this.ownerOf(store, entry)
+        const known = this.built.get(entry)
+        const routine =
+          known?.bot === bot ? known : { ...entry, key: `${store} ${entry.id}`, title: titleOf(entry), bot, store }
+        this.built.set(entry, routine)
+        return routine
+      }),
+    ),
+  )
   readonly byBot = computed(() => {
     const lists = new Map<BotId, Routine[]>()
     for (const routine of this.all.value) lists.get(routine.bot)?.push(routine) ?? lists.set(routine.bot, [routine])
@@ -36,22 +47,19 @@ export class Routines {
   })
   /** Made elsewhere, and running only while their bot is awake. */
   readonly dormant = computed(() => {
-    const sleepers = this.waker.sleepers.value
-    const waiting = this.all.value.filter((each) => !each.own && each.state === 'active' && sleepers.has(each.store))
-    return new Set(waiting.filter((each) => !mayBeUnsafe(each)))
+    const waits = (each: Routine): boolean => each.state === 'active' && isSleeper(this.bots, each.store)
+    return new Set(this.all.value.filter((each) => !each.own && waits(each) && !mayBeUnsafe(each)))
   })
   /** Asks the pane to come forward. */
   readonly shown = new Emitter<{ bot?: BotId; key?: string }>()
-  private readonly zones = signal<Readonly<Record<BotId, string | undefined>>>({})
-  private readonly zonesAsked = new Set<BotId>()
+  private readonly zones = new Map<BotId, Signal<Zone>>()
   private readonly built = new WeakMap<Entry, Routine>()
 
   constructor(readonly bots: Bots) {
     const { services } = bots
-    this.ledgers = new Ledgers(services)
+    this.ledgers = createLedgers(services)
     this.settings = new StoredValue(services, SETTINGS_FORMAT, {})
-    this.waker = new Waker(bots, this.ledgers, this.settings.value)
-    this.watcher = new Watcher(bots, this.ledgers, this.waker, this.settings)
+    this.obstacles = watchRoutines(bots, this.ledgers, this.settings)
     services.lifetime.add(
       bots.deleted.on((bot) => void this.ledgers.forget(bot).catch(logFailure('Could not forget routines'))),
     )
@@ -145,16 +153,15 @@ export class Routines {
   /** The routine, or its extra run, is `running` until the run is over, and then has its `result`. */
   async runNow(routine: Routine): Promise<void> {
     const { id, store, title, room } = routine
-    const { ledgers } = this
-    const { clock } = this.bots.services
+    const { bots, ledgers } = this
+    const { clock } = bots.services
     if (mayBeUnsafe(routine)) throw new Error(UNSAFE)
     // Listing first: waking the bot also runs whatever else is due.
     await this.list(store)
-    await this.waker.makeSafe(store)
+    if (isSleeper(bots, store)) await makeSafe(bots, ledgers, store)
     const cron = ledgers.cron(store)
     const place = await runningPlace(cron)
     const [run] = await listRuns(cron, id, 1)
-    if (run?.outcome === 'running') throw new Error('It is running already.')
     const slow = run && (run.outcome === 'interrupted' || routine.last - run.at > SLOW_MS)
     // A job cannot be made due, so one that a command would cut off, or may not run, is copied for the backend.
     const prompt = (slow || !place) && routine.own && routine.prompt && promptOf(routine)
@@ -200,18 +207,15 @@ export class Routines {
 
   /** The zone that a profile's cron counts in, as far as it is known. Reading it in a view looks it up, once. */
   zoneOf(store: BotId): Zone {
-    const zones = this.zones.value
-    if (!this.zonesAsked.has(store)) {
-      this.zonesAsked.add(store)
-      const learn = async (): Promise<void> => {
-        const zone = await this.ledgers.cron(store).zone()
-        this.zones.value = { ...this.zones.peek(), [store]: zone }
-      }
+    const { zones, ledgers } = this
+    const zone = zones.get(store) ?? signal<Zone>()
+    if (!zones.has(store)) {
+      zones.set(store, zone)
+      const learn = async (): Promise<Zone> => (zone.value = await ledgers.cron(store).zone())
       learn().catch(logFailure('Could not read the time zone'))
     }
-    const { connectionId } = splitBotId(store)
-    if (zones[store] || connectionId === 'local') return zones[store]
-    return this.ledgers.entries.value.get(store)?.find(({ offset }) => offset !== undefined)?.offset
+    if (zone.value || splitBotId(store).connectionId === 'local') return zone.value
+    return ledgers.entries.value.get(store)?.find(({ offset }) => offset !== undefined)?.offset
   }
 
   lacksContinuity(bot: BotId): string | undefined {
@@ -222,19 +226,5 @@ export class Routines {
   ownerOf(store: BotId, entry: Entry): BotId {
     const tagged = botId(splitBotId(store).connectionId, tagOf(entry) ?? '')
     return this.bots.roster.byId.value.has(tagged) ? tagged : store
-  }
-
-  private assemble(): Routine[] {
-    const bots = this.bots.roster.byId.value
-    return [...this.ledgers.entries.value].flatMap(([store, entries]) =>
-      (bots.has(store) ? entries : []).map((entry) => {
-        const bot = this.ownerOf(store, entry)
-        const known = this.built.get(entry)
-        const routine =
-          known?.bot === bot ? known : { ...entry, key: `${store} ${entry.id}`, title: titleOf(entry), bot, store }
-        this.built.set(entry, routine)
-        return routine
-      }),
-    )
   }
 }

@@ -44,6 +44,8 @@ function read(text: string, now: Date): Schedule {
   return cron ? readExpression(cron) : meaningOf(readClauses(tokenize(text)), now)
 }
 
+const namesBothDays = (cron: string): boolean => !/^\S+ \S+ \* | \*$/.test(cron)
+
 /** Cron as people write it, with names and `?`, made numeric. */
 function readExpression(cron: string): Schedule {
   const numeric = cron.split(' ').map((field, index) =>
@@ -55,9 +57,9 @@ function readExpression(cron: string): Schedule {
   const fields = readCron(numeric.join(' '))
   if (!fields) refuse('Cron has five fields (minute, hour, day, month, weekday), of numbers in range and * , - /')
   // With both kinds of day named cron takes either, so a full list of one kind is every day.
-  const fullList = [2, 4].some((index) => numeric[index] !== '*' && fields[index]?.length === (index === 2 ? 31 : 7))
-  if (fullList && numeric[2] !== '*' && numeric[4] !== '*') refuse('Put * in the day field or in the weekday field.')
-  return { kind: 'cron', expression: cronOf(fields) }
+  const expression = cronOf(fields)
+  if (namesBothDays(numeric.join(' ')) && !namesBothDays(expression)) refuse('Put * in the day or the weekday field.')
+  return { kind: 'cron', expression }
 }
 
 /** The only forms that mean the same on every Hermes. A bare duration does not. */

@@ -20,25 +20,22 @@ const WORD = /["“`][^"“”`\n]*["”`]\S*|\S+/g
 const CRON = /(?<!\S)(?:[\d*][\d*,/-]{0,40} ){4}(?:[\d*][\d*,/-]*|(?:mon|tue|wed|thu|fri|sat|sun)\S*)/i
 
 /** How a phrase about time begins. "In 3", "May" and "the last 24 hours" are made of the same words, and do not. */
-const OPENS = new RegExp(
-  `^(${[
-    'every \\S|once (?!$)|\\d times |except (on |in )?[wm]\\d|starting (on|at|from|of|next|this|to|w\\d|m\\d)|other w',
-    '((at|from|between) )?(\\d*[:.]\\d\\d|\\d+ ([ap]m|oclock)|noon|midnight|(\\S+ ){1,2}past)',
-    '(at|from|between) (\\d|top|end|starting|night|[wm]\\d)|in (morning|afternoon|evening)',
-    'on (\\d+th|[wm]\\d|other|day \\d)|(on )?(w\\ds|\\d{4}-|m\\d+ \\d|\\d+(th)? (of )?m\\d)',
-    '(on )?(\\d+th|last|end) (\\S+ ){0,3}(of (every|month|quarter)|w\\ds)',
-    '(w\\d|today|tomorrow|day after|(this|next) (w\\d|morning|afternoon|evening)) (?!(night )?every)',
-    '(in|for) (\\d\\S* |a |half )+(minute|hour|day|week|month) (?!every)|\\d+ \\w+ from now',
-  ].join('|')})`,
-)
+const OPENS = [
+  /^(every \S|once (?!$)|\d times |except (on |in )?[wm]\d|starting (on|at|from|of|next|this|to|w\d|m\d)|other w)/,
+  /^(((at|from|between) )?(\d*[:.]\d\d|\d+ ([ap]m|oclock)|noon|midnight|(\S+ ){1,2}past))/,
+  /^((at|from|between) (\d|top|end|starting|night|[wm]\d)|in (morning|afternoon|evening))/,
+  /^(on (\d+th|[wm]\d|other|day \d)|(on )?(w\ds|\d{4}-|m\d+ \d|\d+(th)? (of )?m\d))/,
+  /^((on )?(\d+th|last|end) (\S+ ){0,3}(of (every|month|quarter)|w\ds))/,
+  /^((w\d|today|tomorrow|day after|(this|next) (w\d|morning|afternoon|evening)) (?!(night )?every))/,
+  /^((in|for) (\d\S* |a |half )+(minute|hour|day|week|month) (?!every)|\d+ \w+ from now)/,
+]
 /** Words that end no schedule, and so begin the rest of the task. */
 const DANGLES =
   /^(|(every|on|at|in|of|or|to|for|from|and|a|this|next|last|top|end|now|after|before|per|other|starting|except|again|,) (, )?)$/
 /** A phrase that repeats or narrows is the schedule's. A mere day or time may be what the task is about. */
-const BINDS = /every |w\ds|^(except|starting|from|between|for|at night|in [mae]\w+n)|times|of month/
+const BINDS = /every |w\ds|^(except|starting|from (?!m?\d+ $)|between|for|at night|in [mae]\w+n)|times|of month/
 /** Words that the grammar lacks but that change the meaning. They go with the schedule, which is then refused. */
-const QUALIFIER =
-  /^\s\(?(?:(?:in )?(?:\p{Lu}\S* ){1,2}time\b|\p{Lu}\p{Ll}+\/\p{Lu}\S*|(?:during|outside) \w+ hours|except \w+)/u
+const QUALIFIER = /^\s\(?((in )?([A-Z]\S* ){1,2}time\b|[A-Z][a-z]+\/[A-Z]\S*|(during|outside) \w+ hours|except \w+)/
 
 /** Each run of words that could all belong to a schedule. */
 function runsIn(text: string): Span[][] {
@@ -58,7 +55,8 @@ const tokensOf = (words: Span[]): string => words.map(({ tokens }) => tokens).jo
 function phraseIn(words: Span[], text: string): Span[] {
   const first = words.findIndex(({ tokens, start }, at) => {
     const noun = /\b(the|my|for) $/i.test(text.slice(Math.max(0, start - 5), start)) && /^(w\d|to)/.test(tokens)
-    return tokens && !noun && OPENS.test(tokensOf(words.slice(at, at + 7)))
+    const ahead = tokensOf(words.slice(at, at + 7))
+    return tokens && !noun && OPENS.some((opening) => opening.test(ahead))
   })
   const last = words.findLastIndex(({ tokens }, at) => {
     const count = /^\d+ $/.test(tokens) && /([ap]m|:\d\d|hour|,) $/.test(words[at - 1]?.tokens ?? '')

@@ -18,13 +18,13 @@ it.each(['light', 'dark'])('keeps hostile text as text, and satisfies axe on eve
 
   await button('New routine').click()
   await dialog.getByLabel('What and when').fill(`${HOSTILE} every weekday at 7:45`)
-  await dialog.getByLabel('Name').fill(HOSTILE.slice(0, 44))
+  await dialog.getByLabel('Name').fill(HOSTILE.slice(0, 43))
   await button('Pick a schedule').click()
   expect(await violations()).toEqual([])
   await button('Create').click()
   await pane.getByRole('button', { name: /--help/ }).click()
   expect(await page.evaluate(() => demo.hermes.profile('default').jobs)).toMatchObject([
-    { name: `[bot:default] ${HOSTILE.slice(0, 44)}`, prompt: HOSTILE },
+    { name: `[bot:default] ${HOSTILE.slice(0, 43)}`, prompt: HOSTILE },
   ])
 
   await page.evaluate((text) => void (demo.hermes.script = () => text), HOSTILE)
@@ -57,10 +57,12 @@ it('makes and pauses a routine from the keyboard, with a visible focus, at 200% 
   await button('New routine').press('Enter')
   await dialog.waitFor()
   await page.setViewportSize({ width: 700, height: 450 })
-  await keyboard.insertText('Read the mail every day at 9am')
+  await keyboard.insertText('Read the mail every day at 9')
   await tabTo(/^Create$/)
-  const { y, height } = (await button('Create').boundingBox())!
+  await keyboard.press('Enter')
+  const { y, height } = (await dialog.getByRole('alert').boundingBox())!
   expect(y + height).toBeLessThan(450)
+  await dialog.getByLabel('When', { exact: true }).fill('every day at 9am')
   await keyboard.press('Enter')
   await pane.getByText('Read the mail').waitFor()
 

@@ -181,7 +181,7 @@ describe('waking bots', () => {
     const started = () => muster.hermes.calls.length
     await wait(7 * MINUTE)
     expect(started()).toBe(6)
-    expect(Object.values(muster.app.routines.watcher.obstacles.value).filter(Boolean)).toHaveLength(8)
+    expect(Object.values(muster.app.routines.obstacles.value).filter(Boolean)).toHaveLength(8)
     expect(muster.app.inbox.items.value).toEqual([])
     muster.hermes.rpcs.length = 0
     await wait(MINUTE)
@@ -246,7 +246,7 @@ describe('waking bots', () => {
     }
     await wait(3 * MINUTE)
     expect(lab.calls).toMatchObject([{ profile: 'rex' }])
-    expect(muster.app.routines.watcher.obstacles.value['lab/sam']).toContain('backend of its own')
+    expect(muster.app.routines.obstacles.value['lab/sam']).toContain('backend of its own')
   })
 
   it('costs little at rest with 200 bots and 1,000 routines', async () => {

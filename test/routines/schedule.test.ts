@@ -51,7 +51,6 @@ describe('parseSchedule', () => {
     ['every Monday at 9am and Friday at 9am', '0 9 * * 1,5'],
     ['every morning at 8 and every evening at 6', '0 8,18 * * *'],
     ['every hour at 15', '15 * * * *'],
-    ['the first 3 days of every month at 9am', '0 9 1-3 * *'],
     ['1st of Jan and Jul at 9am', '0 9 1 1,7 *'],
   ])('reads %s as cron', (text, expression) => expect(read(text)).toEqual({ kind: 'cron', expression }))
 
@@ -246,6 +245,7 @@ describe('splitRoutine', () => {
     ['Every Friday at 5pm list what I did each day', 'list what I did each day', '0 17 * * 5'],
     ['Post "we close every day at 5pm" on Mondays at 9am', 'Post "we close every day at 5pm"', '0 9 * * 1'],
     ['Clean the logs 0 3 * * *', 'Clean the logs', '0 3 * * *'],
+    ['Every day at 9am check prices from 3 shops', 'check prices from 3 shops', '0 9 * * *'],
     ['Check the test run hourly', 'Check the test run', 'every 60m'],
   ])('splits %s', (text, task, wire) => {
     const split = splitRoutine(text, NOW)

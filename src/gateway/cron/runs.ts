@@ -44,12 +44,15 @@ export async function listRunChats(cron: Cron, job: string): Promise<ChatSummary
 }
 
 /** A run that failed before it reached the model has no conversation, and must not be given an earlier one's. */
-export function chatOfRun(
-  chats: ChatSummary[],
-  at: number,
-  before = Number.POSITIVE_INFINITY,
-): ChatSummary | undefined {
+function chatOfRun(chats: ChatSummary[], at: number, before = Number.POSITIVE_INFINITY): ChatSummary | undefined {
   return chats.findLast((chat) => chat.at >= at - 1000 && chat.at < before - 1000)
+}
+
+/** A job's attempts, each with the id of its conversation. A failure to find those leaves the attempts on show. */
+export async function listHistory(cron: Cron, job: string, limit: number): Promise<(Run & { chat?: string })[]> {
+  const runs = await listRuns(cron, job, limit)
+  const chats = (runs[0] && (await listRunChats(cron, job).catch(logFailure('Could not list conversations')))) ?? []
+  return runs.map((run, index) => ({ ...run, chat: chatOfRun(chats, run.at, runs[index - 1]?.at)?.id }))
 }
 
 /** What a run was asked and what it answered. `onScreen` keeps Desktop's own view of it loaded. */

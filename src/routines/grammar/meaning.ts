@@ -7,7 +7,7 @@ import { refuse } from './tokens'
 
 const TIME_NEEDED = 'At what time? Add one, such as “at 9am”.'
 const ONCE_OR_NOT = 'Once, or again and again? Add “every” or a date.'
-const UNEVEN = 'Hermes cannot hold those times in one schedule. Use the same minutes in each hour, or two routines.'
+const UNEVEN = 'Hermes cannot hold those times. Use the same minutes in each hour, or two routines.'
 
 /** What the facts mean together. Anything that is missing, left over or in conflict is refused. */
 export function meaningOf(facts: Facts, now: Date): Schedule {
@@ -106,8 +106,7 @@ function gridOf(times: number[]): [number[], number[]] | undefined {
 function timesOfDay(facts: Facts, someDays: boolean): number[] {
   const { part, minutes, window, startHour, count } = facts
   const step = facts.step ?? (minutes ? 60 : count?.[1] === 'hour' ? 60 / count[0] : undefined)
-  if (step && step > 1440)
-    refuse('Hermes cannot fix the time or day of a gap that long. Say only the gap, or name days.')
+  if (step && step > 1440) refuse('A gap that long has no fixed time. Say only the gap, or name days.')
   if (facts.times) {
     const times = readTimes(facts.times, part, false).sort((a, b) => a - b)
     const [first = 0] = times
@@ -124,7 +123,7 @@ function timesOfDay(facts: Facts, someDays: boolean): number[] {
   if (facts.start && start >= step) refuse('Until what time? Say it as “from 9am to 5pm”.')
   if (!window && 1440 % step) refuse(`A day does not divide into gaps of ${step} minutes. Say only the gap.`)
   const [from, to] = window ? readWindow(window, part) : [start, 1439]
-  if (to > 1440 && someDays) refuse('That period runs into the next day. Make a routine for each side of midnight.')
+  if (to > 1440 && someDays) refuse('Make a routine for each side of midnight.')
   const offsets = minutes && (step < 60 ? [Math.min(...minutes) % step] : minutes)
   const starts = offsets?.map((offset) => from - (from % 60) + offset) ?? [from]
   const times = starts.flatMap((first) => range(first, to === 1440 && someDays ? 1439 : to, step))

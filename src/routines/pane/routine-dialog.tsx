@@ -92,7 +92,7 @@ function RoutineDialog({ pane, routine, close, ...props }: DialogProps) {
   const taskHint = !cut
     ? split?.when && `Task: ${prompt}`
     : first.text
-      ? 'As in its last run. Unless you change it, the task stays as Hermes has it.'
+      ? 'As in its last run. It is saved only if you change it.'
       : `Hermes gives only a cut preview: “${routine.preview}…”. Leave this empty to keep the task, or replace it whole.`
   const lacksContinuity = routines.lacksContinuity(bot)
   const { connectionId } = splitBotId(bot)
@@ -103,6 +103,8 @@ function RoutineDialog({ pane, routine, close, ...props }: DialogProps) {
     .filter((each) => each.members.includes(bot) || each.id === room)
   const footer = (
     <>
+      {/* The body may be scrolled anywhere in a small window. */}
+      {save.error && <Notice tone="error">{save.error}</Notice>}
       <Button kind="quiet" onClick={close}>
         Cancel
       </Button>
@@ -127,7 +129,7 @@ function RoutineDialog({ pane, routine, close, ...props }: DialogProps) {
       </Field>
       <ScheduleInput value={when} onValue={(when) => set({ when, text: prompt })} zone={zone} />
       {zone === undefined && connectionId !== 'local' && (
-        <Notice tone="info">That machine may be in another time zone. The list shows it once this is saved.</Notice>
+        <Notice tone="info">That machine may be in another time zone.</Notice>
       )}
       <div class="mu-routine-options">
         <Field label="Name">
@@ -163,7 +165,6 @@ function RoutineDialog({ pane, routine, close, ...props }: DialogProps) {
           Send results to the Bot Chat, which costs a turn.
         </Checkbox>
       )}
-      {save.error && <Notice tone="error">{save.error}</Notice>}
     </Dialog>
   )
 }

@@ -1,11 +1,12 @@
-import { useComputed, useSignal } from '@preact/signals'
+import { useComputed } from '@preact/signals'
 import { useEffect, useRef } from 'preact/hooks'
 import { plainPreview } from '../../bots/preview'
-import { chatOfRun, listRunChats, listRuns, type Run } from '../../gateway/cron/runs'
+import { listHistory } from '../../gateway/cron/runs'
 import { useAction } from '../../ui/action'
 import { Badge } from '../../ui/badge'
 import { Button, IconButton } from '../../ui/button'
 import { Icon } from '../../ui/icon'
+import { useLoaded } from '../../ui/loaded'
 import { Notice } from '../../ui/notice'
 import { Clock } from '../../ui/time'
 import { describeRoutine, mayBeUnsafe, promptOf, type Routine, statusOf } from '../routine'
@@ -49,7 +50,7 @@ export function RoutineRow({ pane, routine }: RowProps) {
   const abroad = waits && offset !== undefined && offset !== offsetAt(next)
   const cause =
     (mayBeUnsafe(routine) && routine.preview && UNSAFE) ||
-    (waits && next <= now && routines.watcher.obstacles.value[store]) ||
+    (waits && next <= now && routines.obstacles.value[store]) ||
     (result?.outcome === 'ok' ? routine.alarm : result)?.text
   return (
     <li class="mu-routine" data-status={status}>
@@ -87,24 +88,10 @@ export function RoutineRow({ pane, routine }: RowProps) {
 function Details({ pane, routine }: RowProps) {
   const { routines } = pane
   const { title, state, running, result, store, id } = routine
-  const runs = useSignal<(Run & { chat?: string })[] | undefined>(undefined)
   const element = useRef<HTMLDivElement>(null)
   const action = useAction((task: () => Promise<unknown>) => task())
   const run = useAction(() => routines.runNow(routine))
-  const history = useAction(async () => {
-    const cron = routines.ledgers.cron(store)
-    const attempts = await listRuns(cron, id, HISTORY)
-    runs.value = attempts
-    const chats = attempts.length ? await listRunChats(cron, id) : []
-    runs.value = attempts.map((each, at) => ({ ...each, chat: chatOfRun(chats, each.at, attempts[at - 1]?.at)?.id }))
-  })
-  const wanted = `${result?.at} ${running}`
-  const loaded = useRef('')
-  useEffect(() => {
-    if (history.busy || loaded.current === wanted) return
-    loaded.current = wanted
-    history.run()
-  })
+  const runs = useLoaded(() => listHistory(routines.ledgers.cron(store), id, HISTORY), `${result?.at} ${running}`)
   useEffect(() => {
     element.current?.parentElement?.scrollIntoView({ block: 'nearest' })
   }, [])
@@ -113,7 +100,7 @@ function Details({ pane, routine }: RowProps) {
     const question = { title: `Delete “${title}”?`, body, action: 'Delete', danger: true }
     if (await routines.bots.services.overlays.confirm(question)) await routines.remove(routine)
   }
-  const error = action.error ?? run.error ?? history.error
+  const error = action.error ?? run.error ?? runs.error
   return (
     <div class="mu-routine-details" ref={element}>
       <div class="mu-routine-prompt mu-selectable" dir="auto">
