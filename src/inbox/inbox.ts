@@ -13,6 +13,7 @@ export interface InboxItem {
   bot?: BotId
   /** The room, chat or routine, by name. */
   place: string
+  /** Not shown when there is a `request`, which has its own card. */
   text: string
   at: number
   /** Goes to where it is. */

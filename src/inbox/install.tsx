@@ -23,7 +23,7 @@ export function installInbox(bots: Bots): Inbox {
     const label = `Inbox: ${working} working, ${waiting} waiting`
     return (
       <Button class="mu-inbox-status" kind="quiet" icon="inbox" aria-label={label} title={label} onClick={open}>
-        {working > 0 && <span>{working} working</span>}
+        {working > 0 && <span>{working} working </span>}
         {waiting > 0 && <b>{waiting} waiting</b>}
       </Button>
     )

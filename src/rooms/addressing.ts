@@ -2,7 +2,7 @@ import type { BotId } from '../bots/bot'
 import { findMentions, handleOf, type Mentionable } from '../bots/mentions'
 import { listOf } from '../core/text'
 import type { Definition } from './definition'
-import type { Style } from './engine/entries'
+import type { Message, Style } from './engine/entries'
 
 type Seating = Pick<Definition, 'members' | 'muted' | 'lead'>
 
@@ -20,12 +20,12 @@ export function leadOf(room: Seating): BotId | undefined {
 
 /** Whom a message of the user's goes to. A name that two members share is an error that asks which was meant. */
 export function addressees(
-  message: { text: string; style: Style; quoted?: BotId },
+  { text, style, quote }: { text: string; style: Style; quote?: Message },
   room: Seating,
   seated: readonly Mentionable[],
   userName?: string,
 ): Addressing {
-  const { ids, everyone, unknown, ambiguous } = findMentions(message.text, seated, userName)
+  const { ids, everyone, unknown, ambiguous } = findMentions(text, seated, userName)
   const [unclear] = ambiguous
   if (unclear) {
     const handles = seated.filter((bot) => unclear.ids.includes(bot.id)).map((bot) => `@${handleOf(bot)}`)
@@ -37,8 +37,8 @@ export function addressees(
     const warning = `Nobody in this room is called ${strangers}${to.length > 0 ? '' : ', so nobody was asked'}.`
     return { to, ...(unknown.length > 0 && { warning }) }
   }
-  if (message.quoted && room.members.includes(message.quoted)) return { to: [message.quoted] }
-  const to = message.style === 'lead' ? unmuted(room).filter((id) => id === leadOf(room)) : unmuted(room)
+  if (quote && quote.kind !== 'user' && room.members.includes(quote.bot)) return { to: [quote.bot] }
+  const to = style === 'lead' ? unmuted(room).filter((id) => id === leadOf(room)) : unmuted(room)
   return to.length > 0 ? { to } : { to, warning: 'This room has no unmuted member, so nobody was asked.' }
 }
 

@@ -83,13 +83,12 @@ function itemsOf(room: Room, open: Open, since: (id: string) => number): InboxIt
     (room.turns.progress.value[turn]?.requests ?? []).map((request): InboxItem => {
       const id = `request ${turn} ${request.id}`
       const answer = (given: Answer): Promise<void> => room.turns.answer(turn, request.id, given)
-      const text = summaryOf(request)
       return {
         id,
         kind: 'request',
         bot,
         place,
-        text,
+        text: '',
         at: since(id),
         link: { room: room.id },
         open: () => open(room),
@@ -120,10 +119,4 @@ function itemsOf(room: Room, open: Open, since: (id: string) => number): InboxIt
     })
   }
   return items
-}
-
-function summaryOf(request: UserRequest): string {
-  if (request.kind === 'approval') return request.command
-  if (request.kind === 'questions') return request.questions[0]?.text ?? ''
-  return `Needs a ${request.kind}.`
 }

@@ -6,8 +6,6 @@ import type { RoomLog } from './room-log'
 /** Counted in entries, of which a bot's turn takes three. */
 const STEP = 48
 const MOST = 5 * STEP
-/** Few enough to check without dropping a frame. */
-const CHUNK = 1000
 
 /** The part of a room's log that is on screen. It stays small, however long the log is and wherever the reader goes. */
 export class LogWindow {
@@ -39,11 +37,8 @@ export class LogWindow {
 
   /** Every entry. Only what is new since the last call is read. */
   readonly whole = freshRuns(async () => {
-    const entries = [...this.read.peek()]
-    const { seq } = this.log.state.peek()
-    for (let after = entries.length; after < seq; after += CHUNK) {
-      entries.push(...(await this.log.journal.read(after, Math.min(after + CHUNK, seq))))
-    }
+    const known = this.read.peek()
+    const entries = known.concat(await this.log.readAll(known.length))
     this.read.value = entries
     return entries
   })

@@ -18,7 +18,8 @@ export const LOG_FORMAT: JournalFormat<Entry, RoomState> = {
 
 /** About thirty messages: a turn takes three entries. */
 const PAGE = 90
-const SCAN = 1000
+/** Few enough to check without dropping a frame. */
+const CHUNK = 1000
 
 /** One room's log, the same in every window. Nothing is shown before it is stored, and nothing is ever trimmed. */
 export class RoomLog {
@@ -61,18 +62,20 @@ export class RoomLog {
     })
   }
 
-  /** Every entry, a part at a time, so that a long log does not hold up the window. */
-  async scan(visit: (entry: Logged) => void): Promise<void> {
+  /** Every entry after `after`, read a part at a time, so that a long log does not hold up the window. */
+  async readAll(after = 0): Promise<Logged[]> {
     const { seq } = await this.journal.state()
-    for (let after = 0; after < seq; after += SCAN) (await this.journal.read(after, after + SCAN)).forEach(visit)
+    const entries: Logged[] = []
+    for (let at = after; at < seq; at += CHUNK) entries.push(...(await this.journal.read(at, at + CHUNK)))
+    return entries
   }
 
-  /** Shows one more page, or everything back to the entry `seq`. */
-  showEarlier(seq?: number): Promise<void> {
+  /** Shows one more page. */
+  showEarlier(): Promise<void> {
     return this.reading(async () => {
       const shown = this.entries.peek()
       const before = (shown[0]?.seq ?? this.state.peek().seq + 1) - 1
-      const earlier = await this.journal.read(seq === undefined ? before - PAGE : seq - 1, before)
+      const earlier = await this.journal.read(before - PAGE, before)
       this.showing.value = true
       this.entries.value = [...earlier, ...shown]
     })

@@ -141,11 +141,10 @@ export class Room {
     if (room.members.length > MAX_MEMBERS)
       throw new Error(`A room can seat ${MAX_MEMBERS} bots at most. Move some out.`)
     const style = once ?? room.style
-    const quoted = quote?.kind === 'user' ? undefined : quote?.bot
     const chosen = steer ? [steer] : stage?.bots
     const addressing = chosen
       ? { to: chosen }
-      : addressees({ text, style, quoted }, room, this.seated.peek(), this.userName.peek())
+      : addressees({ text, style, quote }, room, this.seated.peek(), this.userName.peek())
     const { newId } = this.services
     const stored = await Promise.all(files.map((file) => this.attachments.add(file, newId())))
     const message = {

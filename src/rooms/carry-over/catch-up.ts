@@ -105,14 +105,14 @@ export interface Known {
 export async function knownIn(log: RoomLog | undefined): Promise<Known> {
   const ids = new Set<string>()
   const carried = new Map<string, string>()
-  await log?.scan((entry) => {
+  for (const entry of (await log?.readAll()) ?? []) {
     if (entry.kind === 'turn' && (carried.has(entry.id) || !ids.has(entry.id))) {
       carried.set(entry.id, `${carried.get(entry.id) ?? ''}${entry.text}\n\n`)
     }
     if ('id' in entry) ids.add(entry.id)
     if (entry.kind === 'started') ids.add(`${entry.bot} ${entry.id}`)
     if (entry.kind === 'seen') for (const id of entry.ids) ids.add(`${entry.bot} ${id}`)
-  })
+  }
   return { ids, carried }
 }
 

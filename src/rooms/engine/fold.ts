@@ -151,8 +151,8 @@ function remark(message: Message): NonNullable<RoomState['latest']> {
 function fromCall(text: string): string {
   const call = text.search(/[@＠]user\b/i)
   const line = text.lastIndexOf('\n', call) + 1
-  const word = text.indexOf(' ', call - EXCERPT_LENGTH / 2) + 1
-  return word > line && word <= call && call - line > EXCERPT_LENGTH / 2 ? `…${text.slice(word)}` : text.slice(line)
+  const near = call - EXCERPT_LENGTH / 2
+  return near > line ? text.slice(near).replace(/^\S{0,20}/, '…') : text.slice(line)
 }
 
 function without<T extends { bot: string }>(list: T[], bot: string): T[] {

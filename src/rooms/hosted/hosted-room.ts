@@ -1,4 +1,4 @@
-import { batch, computed } from '@preact/signals'
+import { batch, computed, effect } from '@preact/signals'
 import type { BotId } from '../../bots/bot'
 import { sameData } from '../../core/data'
 import { freshRuns, SharedRuns } from '../../core/queue'
@@ -64,7 +64,13 @@ export class HostedRoom extends Room {
         await this.acts.run(request, () => this.thenLook(this.gateway.act(home.room, action, answer[0] || 'deny')))
     }
     this.log.reported.value = { waiting: [], working: [] }
-    this.lifetime.add(() => this.looked())
+    this.lifetime.add(
+      () => this.looked(),
+      effect(() => {
+        const ends = this.log.reported.value?.working?.map(({ bot }) => this.bots.activity.begin(bot))
+        return () => ends?.forEach((end) => void end())
+      }),
+    )
   }
 
   private get gateway(): HostedRooms {
@@ -92,12 +98,11 @@ export class HostedRoom extends Room {
     if (!said && files.length === 0) return
     this.refuse(steer ? 'steer' : stage ? 'workflows' : files.length > 0 && 'files')
     const sizes = files.map(({ base64 }) => sizeOf(base64))
-    if (files.length > 8 || Math.max(...sizes) > 15 * MEGABYTE || sizes.reduce((a, b) => a + b, 0) > 25 * MEGABYTE) {
-      throw new Error('A message in a hosted room can have 8 files, of 15 MB each and 25 MB in all.')
+    if (files.length > 8 || sizes.reduce((a, b) => a + b, 0) > 25 * MEGABYTE) {
+      throw new Error('A message in a hosted room can have 8 files, of 25 MB in all.')
     }
     const { members, seated, userName } = this.cast.peek()
-    const quoted = quote?.kind === 'user' ? undefined : quote?.bot
-    const { to, warning } = addressees({ text: said, style: 'round', quoted }, this.definition.peek(), seated, userName)
+    const { to, warning } = addressees({ text: said, style: 'round', quote }, this.definition.peek(), seated, userName)
     // The gateway would give it to everyone.
     if (to.length === 0) throw new Error(warning)
     const named = namedIn(said, members)

@@ -153,7 +153,7 @@ export function Composer({ view }: { view: OpenRoom }) {
 function audienceOf(room: Room, { text, style, quote, steer }: Draft): string {
   if (steer || text.length > PREVIEWED_LENGTH) return ''
   const definition = room.definition.value
-  const message = { text, style: style ?? definition.style, quoted: quote?.kind === 'user' ? undefined : quote?.bot }
+  const message = { text, style: style ?? definition.style, quote }
   try {
     const { to } = addressees(message, definition, room.seated.value, room.userName.value)
     return `To ${namesOf(room, to) || 'nobody'}`

@@ -4,7 +4,6 @@ import type { MenuItem } from '../../ui/overlays'
 import { download } from '../../ui/transfer'
 import { leadOf } from '../addressing'
 import { toJson, toMarkdown } from '../export'
-import { LogWindow } from '../log-window'
 import type { Room } from '../room'
 import { toggled } from '../settings'
 import type { OpenRoom, RoomsUi } from './open-room'
@@ -20,7 +19,7 @@ export function roomMenu(ui: RoomsUi, room: Room): MenuItem[] {
     run: () => void run().catch(desktop.reportFailure(`${label} failed`)),
   })
   const saveAs = (ending: string, write: typeof toJson) => async () =>
-    download(`${name}.${ending}`, write(room, await new LogWindow(room.log).whole()))
+    download(`${name}.${ending}`, write(room, await room.log.readAll()))
   const { latest, asked } = room.log.state.peek()
   const markRead = async (): Promise<void> => {
     ui.marks.set(room, latest?.seq)

@@ -12,7 +12,6 @@ import './room-view.css'
 export function RoomView({ view }: { view: OpenRoom }) {
   const { room } = view
   const dropping = useSignal(false)
-  const focused = useSignal(false)
   const onDrag = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes('Files')) return
     event.preventDefault()
@@ -37,11 +36,7 @@ export function RoomView({ view }: { view: OpenRoom }) {
       onDragLeave={onDrag}
       onDrop={onDrag}
       onKeyDown={onKeyDown}
-      onFocusIn={() => (focused.value = true)}
-      onFocusOut={() => (focused.value = false)}
     >
-      {/* Without this mark, Desktop hands keys pressed outside a field to its own chat, even one that is hidden. */}
-      {focused.value && view.visible.value && <span hidden data-overlay-surface />}
       <Header view={view} />
       {view.query.value !== undefined && <FindBar view={view} />}
       {view.ui.rooms.extensions.value.map(

@@ -23,8 +23,7 @@ export function showSettings(ui: RoomsUi, room: Room): void {
   room.services.overlays.dialog((close) => <Settings ui={ui} room={room} close={close} />)
 }
 
-/** False if the user thought better of it. */
-export async function askToDelete({ rooms }: RoomsUi, room: Room): Promise<boolean> {
+export async function askToDelete({ rooms }: RoomsUi, room: Room): Promise<void> {
   const { name, group } = room.definition.peek()
   const sure = await room.services.overlays.confirm({
     title: group ? `Delete the history of ${name}?` : `Delete ${name}?`,
@@ -33,7 +32,6 @@ export async function askToDelete({ rooms }: RoomsUi, room: Room): Promise<boole
     danger: true,
   })
   if (sure) await rooms.delete(room)
-  return sure
 }
 
 function Settings({ ui, room, close }: { ui: RoomsUi; room: Room; close(): void }) {
@@ -47,8 +45,7 @@ function Settings({ ui, room, close }: { ui: RoomsUi; room: Room; close(): void 
   const limit = (key: (typeof LIMITS)[number][0]): string => typed.value[key] ?? String(before.limits[key] ?? '')
 
   // Only what the user changed is written, so that a change made elsewhere meanwhile is kept.
-  const saving = useAction(async (remove: boolean) => {
-    if (remove) return (await askToDelete(ui, room)) && close()
+  const saving = useAction(async () => {
     const limits = limitsFrom(limit('rounds'), limit('messages'), limit('tokens'))
     const after: Definition = { ...form, name: oneLine(form.name), limits }
     const changes = Object.fromEntries(Object.entries(after).filter(([key, value]) => !sameData(value, before[key])))
@@ -60,9 +57,6 @@ function Settings({ ui, room, close }: { ui: RoomsUi; room: Room; close(): void 
   const footer = (
     <>
       {saving.error && <Notice tone="error">{saving.error}</Notice>}
-      <Button kind="quiet" class="mu-room-delete" onClick={() => saving.run(true)}>
-        {form.group ? 'Delete history…' : 'Delete room…'}
-      </Button>
       <Button kind="quiet" onClick={close}>
         Cancel
       </Button>
@@ -72,7 +66,7 @@ function Settings({ ui, room, close }: { ui: RoomsUi; room: Room; close(): void 
     </>
   )
   return (
-    <Dialog title="Room settings" wide onClose={close} onSubmit={() => saving.run(false)} footer={footer}>
+    <Dialog title="Room settings" wide onClose={close} onSubmit={saving.run} footer={footer}>
       <div class="mu-room-form">
         <div class="mu-stack">
           <Field label="Name" hint={form.group && 'This room has its group’s name and members.'}>
