@@ -24,7 +24,7 @@ export function useDemo() {
   })
   afterAll(() => Promise.all([browser?.close(), server?.close(), rm(folder, { recursive: true })]))
 
-  return async ({ mode = 'light', viewport = { width: 1200, height: 800 } } = {}) => {
+  return async ({ mode = 'light', viewport = { width: 1200, height: 800 }, kind = 'classic' } = {}) => {
     const page = await browser.newPage({ viewport, reducedMotion: 'reduce' })
     const errors: string[] = []
     /** What the page asked for beyond the demo's own files. None of it is let through. */
@@ -42,7 +42,7 @@ export function useDemo() {
       await page.close()
       expect(errors).toEqual([])
     })
-    await page.goto(`${server.url}?mode=${mode}`)
+    await page.goto(`${server.url}?mode=${mode}&kind=${kind}`)
     const box = page.getByRole('textbox', { name: 'Message the room' })
     const button = (name: string) => page.getByRole('button', { name, exact: true })
     await button('Open chat').click()

@@ -98,6 +98,34 @@ describeDesktop('a room in the real renderer', () => {
     held.open()
   })
 
+  it('takes a quote, a reaction, a pasted and a dropped file, and steering', async () => {
+    const done = turns('bob', 'replied').first()
+    await done.getByRole('button', { name: 'React' }).click()
+    await desktop.page.getByText('👍 Agree').click()
+    await button('Remove the reaction 👍').waitFor()
+    await done.getByRole('button', { name: 'Reply' }).click()
+    await box().evaluate((field, base64) => {
+      const [clipboardData, dataTransfer] = [new DataTransfer(), new DataTransfer()]
+      const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))
+      clipboardData.items.add(new File([bytes], 'pasted.png', { type: 'image/png' }))
+      dataTransfer.items.add(new File(['a,b'], '-a $(x).csv'))
+      field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }))
+      field.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }))
+    }, PICTURE)
+    for (const name of ['pasted.png', '-a $(x).csv']) await button(`Remove ${name}`).waitFor()
+    await say('and this picture')
+    await turns('bob', 'replied').getByText('I see').waitFor()
+    expect(desktop.model.calls.at(-1)?.prompt).toMatch(/"replying_to":.*Done\..*a,b/s)
+
+    held = gate()
+    await say('@bob slowly now')
+    await turns('bob', 'working').getByText('Let me think').waitFor()
+    await button('Steer Bob').click()
+    await say('no picture')
+    await turns('bob', 'replied').getByText('I see 0 picture.').waitFor()
+    held.open()
+  })
+
   it('comes back after a reload mid-turn, with the draft and the reply', async () => {
     held = gate()
     await say('@bob slowly please')
@@ -182,5 +210,31 @@ describeDesktop('a room in the real renderer', () => {
     const last = log().locator('article').last()
     expect(['uncertain', 'replied']).toContain(await last.getAttribute('data-outcome'))
     expect(await last.textContent()).not.toContain(partial)
+  })
+
+  it('makes, renames, continues and deletes a room', async () => {
+    const { page } = desktop
+    await button('New room').click()
+    for (const name of ['Ada', 'Bob']) await page.getByRole('checkbox', { name, exact: true }).check()
+    await button('Create room').click()
+    await page.getByText('This is the start of Ada and Bob').waitFor()
+    await button('Room settings').click()
+    await page.getByLabel('Name', { exact: true }).fill('Pair')
+    await page.getByLabel('Bot messages').fill('1')
+    const chooser = page.waitForEvent('filechooser')
+    await page.getByText('Choose…').click()
+    await (await chooser).setFiles({ name: 'dot.png', mimeType: 'image/png', buffer: Buffer.from(PICTURE, 'base64') })
+    await button('Remove picture').waitFor()
+    await button('Save').click()
+    await page.getByRole('tab', { name: /Pair/i }).waitFor()
+    await page.locator('.mu-room-head img[src^="data:image/webp"]').waitFor()
+
+    await say('Next?')
+    await button('Continue').click()
+    await turns('bob', 'replied').waitFor()
+    await button('Room menu').click()
+    await page.getByRole('menuitem', { name: 'Delete room…' }).click()
+    await button('Delete').click()
+    await page.getByRole('tab', { name: /Pair/i }).waitFor({ state: 'detached' })
   })
 })

@@ -28,7 +28,7 @@ it('opens what the inbox and usage stored', async () => {
   expect(app.inbox.recent.value.value).toEqual(SAMPLES[0][2])
   expect(app.inbox.items.value).toMatchObject([{ kind: 'failed-turn', text: 'No key' }])
   expect(desktop.osNotifications).toMatchObject([{ body: 'No key' }])
-  expect((await done(app.usage.reader()())).spends).toEqual([{ at: AT, bot: 'local/ada', model: 'm', tokens: 110 }])
+  expect((await done(app.usage.count())).spends).toEqual([{ at: AT, bot: 'local/ada', model: 'm', tokens: 110 }])
   desktop.runCommand('Muster: Open inbox')
   await until(() => screen.queryByDisplayValue('01:30'))
 })

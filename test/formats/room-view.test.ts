@@ -27,3 +27,10 @@ it('opens a draft', async () => {
   await done(draft.loaded)
   expect(draft.current.value).toMatchObject({ text: 'half', style: 'round', quote: { text: 'Quoted' }, files })
 })
+
+it('opens the user’s name', async () => {
+  const muster = await launch()
+  await done(muster.app.services.database.use((db) => db.put('records', first('Mary'), ['user name', ''])))
+  await muster.reload()
+  expect(muster.app.rooms.userName.value.value).toBe('Mary')
+})

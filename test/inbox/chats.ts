@@ -1,7 +1,6 @@
 import { done, launch, type Muster, type MusterOptions, until } from '../harness/muster'
 import { questionsIn } from '../harness/room'
 import type { Script } from '../script'
-import { openRequest } from '../simulated/gateway/kinds/server-requests'
 
 const TOOLS = {
   tidy: { name: 'terminal', args: { command: 'rm -rf old' } },
@@ -19,17 +18,7 @@ export const script: Script = (call) => {
 }
 
 /** Muster, on a gateway whose bots ask for things. */
-export async function launchAsking(options: MusterOptions = {}) {
-  const muster = await launch({ script, ...options })
-  if (options.kind === 'strict') {
-    // Upstream: tui_gateway/methods_session.py.
-    muster.hermes.methods['session.events.since'] = ({ session_id }, { backend }) => ({
-      events: [],
-      open_requests: backend.asks.of(backend.live(session_id)).map(openRequest),
-    })
-  }
-  return muster
-}
+export const launchAsking = (options: MusterOptions = {}) => launch({ script, ...options })
 
 export const openBotChat = (muster: Muster, name: string) => done(muster.app.bots.chats.open(muster.bot(name)))
 

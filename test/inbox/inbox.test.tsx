@@ -24,6 +24,21 @@ describe.each(KIND_NAMES)('the inbox on %s', (kind) => {
     expect(muster.hermes.commands).toHaveLength(1)
     expect((await transcript(room))[1]).toMatch(/^bob: Did/)
     await until(() => screen.queryByText('Allow once: rm -rf old') && screen.queryByText('Nothing needs you.'))
+    expect(muster.app.inbox.recent.value.value.find(({ kind }) => kind === 'approval')?.link).toEqual({ room: room.id })
+  })
+
+  it('shows a room’s approval in a window opened later, and tells it when its answer fails', async () => {
+    const first = await launchAsking({ kind })
+    const room = await first.room(['ada', 'bob'], { style: 'round' })
+    await done(room.send({ text: '@bob tidy' }))
+    await until(() => items(first)[0])
+    const second = await launchAsking({ kind, hermes: first.hermes, computer: first.computer })
+    const { answer } = (await until(() => items(second)[0], 500)).request!
+    await expect(done(answer(['maybe']))).rejects.toThrow('not among the choices')
+    await done(answer(['once']))
+    await settled(room)
+    expect(first.hermes.commands).toHaveLength(1)
+    await expect(done(answer(['once']))).rejects.toThrow('did not answer')
   })
 
   it.each([
@@ -144,4 +159,13 @@ it('keeps an unsent reply while closed, sends it to the room, and filters activi
   await until(() => rows().length === 3)
   fireEvent.change(screen.getByLabelText('Show activity of'), { target: { value: 'local/cy' } })
   expect([...rows()].map((row) => row.textContent)).toEqual([expect.stringContaining('Cy · Digest')])
+})
+
+it.each([
+  ['# Report\n\nBODY\n\n**Ship it**, @user?', /^Ship it, @user\?$/],
+  ['BODY So shall we ship it, @user?', /^….{60,} So shall we ship it, @user\?$/],
+])('lists the question of a long reply, not its start %#', async (reply, shown) => {
+  const muster = await launchAsking({ script: () => reply.replace('BODY', 'Some words. '.repeat(100)) })
+  await ask(await muster.room(), '@ada report')
+  expect(items(muster)[0].text).toMatch(shown)
 })

@@ -22,6 +22,6 @@ it.each(['Passwords rotate', 'pass the salt', 'The tests pass.', 'Paris', '(pass
 )
 
 it('keeps what was said before a closing pass', () => {
-  const result = { outcome: 'replied', text: 'It is 42.\n\n(pass)', preamble: 'Let me check.', steps: [] }
+  const result = { outcome: 'replied', text: 'It is 42.\n\n(pass)\n', preamble: 'Let me check.', steps: [] }
   expect(outcomeOf(result as any)).toEqual({ outcome: 'replied', text: 'Let me check.\n\nIt is 42.' })
 })

@@ -224,6 +224,27 @@ describe('what a member is given', () => {
     expect(call.prompt).toContain('19 earlier messages left out')
   })
 
+  it('leaves out, and says so, files past the limit and those of a failure that was dismissed', async () => {
+    let broken = true
+    const muster = await launch({
+      script: (call) => (broken && call.images ? { error: { status: 400, message: 'Bad image' } } : 'ok'),
+    })
+    const room = await muster.room()
+    const files = (count: number) => Array(count).fill({ name: 'a.png', mime: 'image/png', base64: 'iVBORw0KGgo=' })
+    await ask(room, '@ada look', { files: files(1) })
+    await done(room.dismiss('local/ada'))
+    await ask(room, '@ada never mind')
+    expect((await transcript(room)).slice(1)).toEqual(['ada failed', 'user: @ada never mind', 'ada: ok'])
+    expect(muster.hermes.calls.at(-1)?.prompt).toContain('Not attached: the first 1 file')
+
+    broken = false
+    await ask(room, '@bob these', { files: files(10) })
+    expect(muster.hermes.calls.at(-1)).toMatchObject({
+      images: 10,
+      prompt: expect.stringContaining('the first 1 file'),
+    })
+  })
+
   it('includes an image once', async () => {
     const { muster, room } = await team(answersOnce, {}, ['ada', 'bob'])
     await ask(room, '@all look', { files: [{ name: 'dot.png', mime: 'image/png', base64: 'iVBORw0KGgo=' }] })

@@ -34,6 +34,15 @@ it('reports a damaged record, and gives the others', async () => {
   ])
 })
 
+it('begins an expendable record afresh when it is damaged, but not when it is newer', async () => {
+  const { computer, plant } = storage()
+  const records = new Records(computer.database(), { ...NOTE, expendable: true })
+  await plant('records', ['note', 'a'], { format: 1, value: 7 })
+  await plant('records', ['note', 'b'], { format: 2, value: 7 })
+  expect(await records.update('a', (old = 'fresh') => old)).toBe('fresh')
+  await expect(records.get('b')).rejects.toThrow('newer Muster')
+})
+
 it('says that storage is full', async () => {
   const { records, computer } = storage()
   computer.storageFault = new DOMException('', 'QuotaExceededError')

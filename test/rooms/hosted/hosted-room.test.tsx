@@ -126,6 +126,18 @@ describe.each(['strict', 'shared'] as const)('a hosted room on %s', (kind) => {
     expect(muster.hermes.commands).toEqual([])
   })
 
+  it('records its result in recent activity, and whom a reply pulled in', async () => {
+    const script = ({ profile }) => ({ delayMs: 2000, text: profile === 'ada' ? 'Ask @bob now' : 'Done' })
+    const { muster, room } = await hosted({ kind, script })
+    await done(room.send({ text: '@ada go' }))
+    if (kind === 'shared') await until(() => muster.app.bots.activity.working.value.has('local/ada'))
+    await settled(room)
+    await wait(10_000)
+    expect(muster.app.bots.activity.working.value.size).toBe(0)
+    expect(muster.app.inbox.recent.value.value).toMatchObject([{ kind: 'room', text: 'Done' }])
+    expect((await logOf(room)).find(({ kind }) => kind === 'turn')).toMatchObject({ to: ['local/bob'] })
+  })
+
   it('stops', async () => {
     const { muster, room } = await hosted({ kind, script: () => ({ hold: gate().opened }) })
     await done(room.send({ text: 'one' }))

@@ -52,7 +52,7 @@ describe.each(KIND_NAMES)('a running room on %s', (kind) => {
     })
     await say('@ada clean')
     await until(() => stateOf('ada') === 'needs you')
-    expect(muster.app.inbox.items.value).toMatchObject([{ kind: 'request', text: 'rm -rf build' }])
+    expect(muster.app.inbox.items.value).toMatchObject([{ request: { request: { command: 'rm -rf build' } } }])
     await click('Allow once')
     await settled(room)
     await shows('1 step · terminal')
