@@ -8,6 +8,7 @@ import { Records } from '../storage/records'
 
 /** Few enough entries to read between two keystrokes. Stored digests depend on it. */
 const SLICE = 400
+const failed = logFailure('Could not use a room’s index')
 
 /**
  * What one page needs from the rooms' logs, a slice at a time. A log only grows, so a full slice's digest is stored
@@ -21,7 +22,6 @@ export class LogDigest<Digest> {
     private readonly format: Format<Digest>,
     private readonly digest: (entries: Logged[]) => Digest,
   ) {
-    const failed = logFailure(`Could not update the ${format.name}`)
     rooms.bots.services.lifetime.add(
       effect(() => {
         const stops = rooms.all.value.map((room) =>
@@ -60,7 +60,6 @@ export class LogDigest<Digest> {
 
   private async slice(room: Room, after: number, upTo: number): Promise<Digest> {
     const records = this.records(room)
-    const failed = logFailure(`Could not use the ${this.format.name}`)
     const stored = await records.get(`${upTo}`).catch(failed)
     if (stored) return stored
     const entries = await room.log.journal.read(after, upTo)

@@ -12,13 +12,10 @@ export const INDEX_FORMAT: Format<IndexSlice> = { name: 'search index', version:
 /** What a member wrote before it failed or was stopped shows in the room, so it counts too. */
 export const isSaid = (entry: Logged): entry is Message => 'id' in entry && 'text' in entry
 
-export const wordingOf = (said: Message): string =>
-  [said.text, ...((said.kind === 'user' && said.files?.map((file) => file.name)) || [])].join(' ')
-
 export function indexOf(entries: Logged[]): IndexSlice {
   const said = entries.filter(isSaid)
   return {
-    text: said.map((message) => fold(wordingOf(message))).join('\n'),
+    text: said.map(({ text }) => fold(text)).join('\n'),
     seqs: said.map(({ seq }) => seq),
     ats: said.map(({ at }) => at),
   }

@@ -26,7 +26,7 @@ export function SearchDialog({ search, close }: { search: Search; close(): void 
   useSignalEffect(() => {
     let wanted = true
     void search.version.value
-    void search.find(query.value, limit.value, () => wanted).then((found) => wanted && (results.value = found))
+    void search.find(query.value, limit.value).then((found) => wanted && (results.value = found))
     return () => {
       wanted = false
     }

@@ -2,7 +2,6 @@ import { signal } from '@preact/signals'
 import type { Bot, BotId } from '../bots/bot'
 import type { Bots } from '../bots/bots'
 import type { Machine } from '../bots/machine'
-import { sleep } from '../core/clock'
 import { messageOf } from '../core/errors'
 import type { Dispose } from '../core/lifetime'
 import { clip, fold, listOf } from '../core/text'
@@ -10,11 +9,11 @@ import { listConversations } from '../gateway/bot-chat'
 import type { Room } from '../rooms/room'
 import type { Rooms } from '../rooms/rooms'
 import type { RoomTabs } from '../rooms/view/tabs'
-import { promptOf } from '../routines/routine'
+import { promptOf, type Routine } from '../routines/routine'
 import type { Routines } from '../routines/routines'
 import { LogDigest } from './log-digest'
 import { matches, wordsOf } from './match'
-import { INDEX_FORMAT, type IndexSlice, indexOf, isSaid, placesIn, wordingOf } from './message-index'
+import { INDEX_FORMAT, type IndexSlice, indexOf, isSaid, placesIn } from './message-index'
 
 export interface Hit {
   bot?: BotId
@@ -32,13 +31,15 @@ export interface Results {
 }
 
 type Indexed = Hit & { folded: string }
-const indexed = (hit: Hit, also = ''): Indexed => ({ ...hit, folded: fold(`${hit.title} ${hit.text} ${also}`) })
+const indexed = (hit: Omit<Hit, 'at'> & { at?: number }, also = ''): Indexed => ({
+  at: 0,
+  ...hit,
+  folded: fold(`${hit.title} ${hit.text} ${also}`),
+})
 
 const newest = <T extends { at: number }>(all: T[], limit: number): T[] =>
   all.sort((a, b) => b.at - a.at).slice(0, limit)
 
-/** The scan lets keystrokes through this often. */
-const BREATH_MS = 20
 /** While logs are being read, results are refreshed this often. */
 const REFRESH_MS = 300
 const KEPT_MS = 10 * 60_000
@@ -98,18 +99,18 @@ export class Search {
     })
   }
 
-  /** The newest `limit` hits of each section. The scan gives up as soon as it is no longer `wanted`. */
-  async find(query: string, limit: number, wanted = (): boolean => true): Promise<Results> {
+  /** The newest `limit` hits of each section. */
+  async find(query: string, limit: number): Promise<Results> {
     const words = wordsOf(query)
     if (words.length === 0) return { words, sections: [] }
     const bots = this.bots.roster.bots.peek()
     const among = (all: Indexed[]): Hit[] => all.filter(({ folded }) => matches(folded, words))
     const found = {
-      Bots: among(bots.map((bot) => this.botHit(bot))),
-      Rooms: among(this.rooms.all.peek().map((room) => this.roomHit(room))),
-      Routines: among(this.routineHits()),
+      Bots: among(bots.map(this.botHit)),
+      Rooms: among(this.rooms.all.peek().map(this.roomHit)),
+      Routines: among(this.routines.all.peek().map(this.routineHit)),
       Conversations: among(bots.flatMap(({ id }) => this.conversations.get(id) ?? [])),
-      'Room messages': await this.scan(words, limit + 1, wanted),
+      'Room messages': await this.scan(words, limit + 1),
     }
     const sections = Object.entries(found).flatMap(([name, hits]) =>
       hits[0] ? { name, hits: newest(hits, limit), more: hits.length > limit } : [],
@@ -117,19 +118,13 @@ export class Search {
     return { words, sections }
   }
 
-  private async scan(words: string[], limit: number, wanted: () => boolean): Promise<Hit[]> {
-    const { clock } = this.bots.services
+  private async scan(words: string[], limit: number): Promise<Hit[]> {
     const places: { room: Room; seq: number; at: number }[] = []
-    let breathed = clock.now()
     for (const room of this.rooms.all.peek()) {
       const enough = places.length + limit
       for (const slice of this.messages.slices(room)) {
         for (const place of placesIn(slice, words)) places.push({ room, ...place })
         if (places.length >= enough) break
-        if (clock.now() < breathed + BREATH_MS) continue
-        await sleep(clock, 0)
-        if (!wanted()) return []
-        breathed = clock.now()
       }
     }
     const hits = newest(places, limit).map(({ room, seq }) => this.messageHits(room, seq))
@@ -143,35 +138,27 @@ export class Search {
     return (entries ?? []).filter(isSaid).map((said) => ({
       bot: said.kind === 'user' ? undefined : said.bot,
       title: `${room.authorOf(said)} · ${name}`,
-      text: wordingOf(said),
+      text: said.text,
       at: said.at,
       open: () => this.tabs.open(room, seq),
     }))
   }
 
-  private botHit(bot: Bot): Indexed {
+  private readonly botHit = (bot: Bot): Indexed => {
     const text = [bot.details.description, bot.chat?.preview].filter(Boolean).join(' · ')
-    const open = (): void => void this.bots.chats.open(bot)
-    return indexed({ bot: bot.id, title: bot.title, text, at: 0, open }, `@${bot.profile} ${bot.name ?? ''}`)
+    const open = () => this.bots.chats.open(bot)
+    return indexed({ bot: bot.id, title: bot.title, text, open }, `@${bot.profile} ${bot.name ?? ''}`)
   }
 
-  private roomHit(room: Room): Indexed {
+  private readonly roomHit = (room: Room): Indexed => {
     const { name, purpose } = room.definition.peek()
-    return indexed({ title: name, text: purpose, at: 0, open: () => this.tabs.open(room) })
+    return indexed({ title: name, text: purpose, open: () => this.tabs.open(room) })
   }
 
-  private routineHits(): Indexed[] {
-    return this.routines.all.peek().map((routine) => {
-      const { bot, title, preview } = routine
-      const open = (): void => this.routines.show(routine)
-      return indexed({
-        bot,
-        title: `${this.bots.roster.titleOf(bot)} · ${title}`,
-        text: promptOf(routine) ?? preview,
-        at: 0,
-        open,
-      })
-    })
+  private readonly routineHit = (routine: Routine): Indexed => {
+    const { bot, preview } = routine
+    const title = `${this.bots.roster.titleOf(bot)} · ${routine.title}`
+    return indexed({ bot, title, text: promptOf(routine) ?? preview, open: () => this.routines.show(routine) })
   }
 
   private async readRoutines(goOn: () => boolean): Promise<void> {

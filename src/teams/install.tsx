@@ -77,14 +77,7 @@ export function installTeams(bots: Bots, inbox: Inbox, rooms: Rooms, tabs: RoomT
       return [workflowMenu(models, room), exporting('Export team…', name, members)]
     },
   })
-  inbox.addSource(
-    computed(() =>
-      [...runs.shelf.all.value.keys()].flatMap((id) => {
-        const room = rooms.byId.value.get(id)
-        return room ? itemOf(runs, room, (seq) => tabs.open(room, seq)) : []
-      }),
-    ),
-  )
+  inbox.addSource(computed(() => runs.withRuns().flatMap((room) => itemOf(runs, room, (seq) => tabs.open(room, seq)))))
   lifetime.add(
     desktop.surfaces.addCommand('import-team', 'Muster: Import a team file', () => void importFile(models), [
       'bot',

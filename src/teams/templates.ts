@@ -1,7 +1,6 @@
 import * as v from 'valibot'
 import type { Bot } from '../bots/bot'
 import type { Bots } from '../bots/bots'
-import { showNewAgent } from '../bots/profile/new-agent-dialog'
 import { offerTemplates } from '../bots/profile/templates'
 import { fold, oneLine } from '../core/text'
 import type { Format } from '../storage/format'
@@ -39,7 +38,7 @@ export class Templates {
     const { overlays, desktop } = this.bots.services
     const save = async (label: string): Promise<void> => {
       await this.save(bot, label)
-      desktop.toast({ kind: 'success', message: 'Saved. You can pick it in New Agent.' })
+      desktop.toast({ kind: 'success', message: 'You can pick it in New Agent.' })
     }
     askForName(overlays, {
       title: 'Save as template',
@@ -56,26 +55,14 @@ export class Templates {
       const broken = template instanceof Error
       const label = broken ? id : template.label
       const remove = async (): Promise<void> => {
-        const question = {
-          title: `Delete ${label}?`,
-          body: 'Bots made with this template stay.',
-          action: 'Delete',
-          danger: true,
-        }
-        if (await overlays.confirm(question)) await this.shelf.set(id)
+        const body = broken ? template.message : 'Bots made with this template stay.'
+        if (await overlays.confirm({ title: `Delete ${label}?`, body, action: 'Delete', danger: true }))
+          await this.shelf.set(id)
       }
-      const use = broken ? { disabled: template.message } : { run: () => showNewAgent(this.bots, template.design) }
       const run = () => void remove().catch(desktop.reportFailure('The template was not deleted'))
-      return {
-        label,
-        icon: broken ? 'warning' : undefined,
-        items: [
-          { label: 'New Agent…', ...use },
-          { label: 'Delete…', danger: true, run },
-        ],
-      }
+      return { label: `${label}${broken ? ' (unreadable)' : ''}…`, run }
     })
     const none = items.length > 0 ? undefined : 'Save one from a bot’s menu.'
-    return { label: 'Templates', icon: 'copy', items, disabled: this.shelf.problem.value ?? none }
+    return { label: 'Delete a template', icon: 'trash', items, disabled: this.shelf.problem.value ?? none }
   }
 }

@@ -118,14 +118,6 @@ describe('the index of a long room', () => {
   })
 })
 
-it('finds a message by the name of its file', async () => {
-  const muster = await launch()
-  const files = [{ name: 'Budget.csv', mime: 'text/csv', base64: 'AA==' }]
-  await done((await muster.room()).send({ text: '@nobody look', files }))
-  await done(muster.app.search.begin())
-  expect(await find(muster, 'budget')).toEqual({ 'Room messages': ['@nobody look Budget.csv'] })
-})
-
 it('says what could not be searched, and searches the rest', async () => {
   const lab = machine({ profiles: ['rex'] })
   lab.goOffline()

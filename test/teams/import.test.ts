@@ -19,6 +19,8 @@ const ABLE = KIND_NAMES.filter((kind) => kind !== 'older')
 async function home(kind: string, profiles: any = []) {
   const muster = await launch({ kind: kind as any, profiles })
   muster.hermes.profile('default').skills = stockSkills()
+  // Memory is then erased by the CLI, where a test can make it fail.
+  muster.hermes.faults.fail('shell.exec', {}, { when: ({ command }: any) => command.includes('rm -f'), times: 99 })
   return muster
 }
 const bringIn = (muster: Muster, team = CREW) => done(new TeamImport(muster.app.teams, team, 'local').run())
@@ -85,7 +87,7 @@ describe.each(ABLE)('team files on %s', (kind) => {
   it('never overwrites a bot, and mentions follow the new name', async () => {
     const muster = await home(kind, { max: { soul: 'Mine.' } })
     const before = structuredClone(muster.hermes.profile('max'))
-    expect((await planOf(muster)).notes).toEqual(['@max exists and stays as it is. The new one is @max-2.'])
+    expect((await planOf(muster)).notes).toEqual(['No bot is overwritten, so this adds @max-2.'])
     const [room] = await bringIn(muster)
     expect(muster.hermes.profile('max')).toEqual(before)
     expect(muster.hermes.profile('zoe').soul).toContain('Ask @max-2 about')
@@ -208,6 +210,14 @@ describe.each(ABLE)('team files on %s', (kind) => {
     expect(profilesOf(muster)).toEqual(['default'])
   })
 
+  it('exports a room as it was when the export began', async () => {
+    const muster = await home(kind, ['zoe', 'max', 'eve'])
+    const room = await muster.room(['zoe', 'max'])
+    const text = gatherTeam(muster.app.teams, 'Crew', room.definition.value.members).then(({ team }) => writeTeam(team))
+    await done(room.configure({ members: ['local/zoe', 'local/max', 'local/eve'] }))
+    expect(parseTeam(await done(text)).rooms).toMatchObject([{ members: ['zoe', 'max'] }])
+  })
+
   it('exports a group that has outgrown its room, without the room', async () => {
     const names = Array.from({ length: 25 }, (_, n) => `bot${n}`)
     const ui_meta = { 'hermes-bots': { groups: ['All'] } }
@@ -228,7 +238,9 @@ describe.each(ABLE)('team files on %s', (kind) => {
     await done(muster.app.teams.templates.shelf.set('odd', { label: 'Odd', design: {} } as any))
     await done(muster.app.teams.templates.save(muster.bot('ada'), 'Poet'))
     expect(templatesOf(muster.app.bots).map(({ label }) => label)).toEqual(['Poet'])
-    expect(JSON.stringify(muster.app.teams.templates.menu())).toContain('damaged (design.name')
+    const odd = muster.app.teams.templates.menu().items!.find(({ label }) => label === 'odd (unreadable)…')
+    odd!.run!()
+    await until(() => document.body.textContent?.includes('damaged (design.name'))
   })
 })
 

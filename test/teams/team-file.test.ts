@@ -149,7 +149,7 @@ describe('secrets', () => {
 
   it('finds a password in a text with Windows line ends', () => {
     expect(findSecrets({ soul: 'Log in.\r\nPassword: swordfish\r\n' })).toEqual([
-      'soul, line 2, looks like a password.',
+      'soul, line 2, looks like a key or password.',
     ])
   })
 

@@ -55,7 +55,7 @@ export async function gatherTeam(
   members: readonly BotId[],
 ): Promise<{ team: Team; notes: string[] }> {
   const { bots } = rooms
-  if (members.length > MAX_BOTS) throw new Error(`A team file can hold ${MAX_BOTS} bots at most.`)
+  if (members.length > MAX_BOTS) throw new Error(`A file holds ${MAX_BOTS} bots at most.`)
   const notes: string[] = []
   const ids = new Map<string, string>()
   const nameIt = (key: string, wanted: string, asIs = false): void => {
@@ -78,6 +78,9 @@ export async function gatherTeam(
   })
   for (const room of theirs) nameIt(room.id, room.definition.peek().name)
 
+  // Before anything is awaited: a room may gain a member who is not in the file.
+  const teamRooms = theirs.map((room) => describeRoom(room, ids, notes))
+
   const bases = new Map<string, Setup>()
   const described: TeamBot[] = []
   for (const bot of chosen) {
@@ -96,7 +99,7 @@ export async function gatherTeam(
       format: TEAM_FORMAT,
       name,
       bots: described,
-      rooms: theirs.map((room) => describeRoom(room, ids, notes)),
+      rooms: teamRooms,
     },
     notes,
   }

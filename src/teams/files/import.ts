@@ -43,12 +43,13 @@ export interface ImportPlan extends Receipt {
   notes: string[]
 }
 
+/** The switches in which the bot differs from `base`, of those that `base` has, or else of those that it lacks. */
+const differing = (bot: TeamBot, base: Setup, part: Switched, installed: boolean): string[] =>
+  unmet(base[part], bot[part] ?? {}).filter((name) => base[part].some((each) => each.name === name) === installed)
+
 /** The switches that `base` can take and does not have already. */
-export function switchesFor(bot: TeamBot, base: Setup, part: Switched): Record<string, boolean> {
-  const wanted = bot[part] ?? {}
-  const known = unmet(base[part], wanted).filter((name) => base[part].some((each) => each.name === name))
-  return Object.fromEntries(known.map((name) => [name, wanted[name] === true]))
-}
+export const switchesFor = (bot: TeamBot, base: Setup, part: Switched): Record<string, boolean> =>
+  Object.fromEntries(differing(bot, base, part, true).map((name) => [name, bot[part]?.[name] === true]))
 
 const naming = <T>(name: string, step: () => Promise<T>, advice = ''): Promise<T> =>
   step().catch((error: unknown) => {
@@ -80,14 +81,15 @@ export class TeamImport {
     const taken = [...existing]
     const stored = receipts.get(this.key)
     const before = stored instanceof Error ? undefined : stored
-    const notes = stored instanceof Error ? [`${stored.message} What an earlier attempt made will be made again.`] : []
-    const bots: Receipt['bots'] = []
+    const notes = stored instanceof Error ? [`${stored.message} This import starts afresh.`] : []
+    const bots: Progress[] = []
+    const moved: string[] = []
     for (const [at, bot] of team.bots.entries()) {
       const earlier = before?.bots[at]
       if (earlier && existing.includes(earlier.profile) && (await this.isOurs(bot, earlier, before))) bots.push(earlier)
       else {
         const profile = profileNameProblem(bot.id, taken) ? profileNameFor(bot.id, taken) : bot.id
-        if (taken.includes(bot.id)) notes.push(`@${bot.id} exists and stays as it is. The new one is @${profile}.`)
+        if (taken.includes(bot.id)) moved.push(`@${profile}`)
         taken.push(profile)
         bots.push({ profile, state: 'new' })
       }
@@ -95,6 +97,7 @@ export class TeamImport {
       // It would stop the import halfway, at every attempt.
       if (bot.picture) await naming(`The picture of ${bot.name}`, async () => toAvatar(bot.picture as string))
     }
+    if (moved.length > 0) notes.push(`No bot is overwritten, so this adds ${listOf(moved)}.`)
     const rooms = team.rooms.map((_, at) => {
       const id = before?.rooms[at]
       return id && !this.models.rooms.definitions.all.peek().get(id)?.deleted ? id : services.newId()
@@ -103,14 +106,13 @@ export class TeamImport {
   }
 
   /** Gives the team's rooms. At the first failure it rejects, and what was made stays. */
-  run(report: (doing: string) => void = () => {}): Promise<Room[]> {
+  run(report?: (doing: string) => void): Promise<Room[]> {
     const { rooms } = this.models
-    const { services } = rooms.bots
-    return services.windows.exclusively('team import', async () => {
+    return rooms.bots.services.windows.exclusively('team import', async () => {
       const { base, notes: _, ...receipt } = await this.plan()
       const save = (): Promise<void> => this.records.put(this.key, receipt)
       const attempt = <T>(name: string, step: () => Promise<T>): Promise<T> => {
-        report(`${name}…`)
+        report?.(`${name}…`)
         return naming(name, step, '\nWhat was created stays. Run this again to add the rest.')
       }
 
@@ -151,9 +153,7 @@ export class TeamImport {
 
   /** What the bot will lack here. */
   private shortfalls(bot: TeamBot, base: Setup): string[] {
-    const lacking = SWITCHED.flatMap((part) =>
-      unmet(base[part], bot[part] ?? {}).filter((name) => !base[part].some((each) => each.name === name)),
-    )
+    const lacking = SWITCHED.flatMap((part) => differing(bot, base, part, false))
     const notes = lacking.length > 0 ? [`${bot.name} will lack what is not installed here: ${listOf(lacking)}.`] : []
     for (const routine of bot.routines ?? []) {
       const reading = this.scheduleOf(routine)

@@ -28,18 +28,13 @@ export interface Models {
 
 /** Why a team could not be read, or else what will differ from it. */
 function Notices({ of: { value, error, reload } }: { of: Loaded<{ notes: string[] }> }) {
+  const text = error ?? value?.notes.join('\n')
+  if (!text) return null
   return (
-    <div class="mu-team-notices mu-stack">
-      {error && (
-        <Notice tone="error" action={{ label: 'Retry', run: reload }}>
-          {error}
-        </Notice>
-      )}
-      {value?.notes.map((note) => (
-        <Notice key={note} tone="warning">
-          {note}
-        </Notice>
-      ))}
+    <div class="mu-team-notices">
+      <Notice tone={error ? 'error' : 'warning'} action={error ? { label: 'Retry', run: reload } : undefined}>
+        {text}
+      </Notice>
     </div>
   )
 }
@@ -136,10 +131,7 @@ function ImportDialog({ models, team, starter, close }: ImportDialogProps) {
 }
 
 export function showExport(models: Models, name: string, members: readonly BotId[]): void {
-  const read = async () => {
-    const gathered = await gatherTeam(models, name, members)
-    return { ...gathered, text: writeTeam(gathered.team) }
-  }
+  const read = () => gatherTeam(models, name, members).then((found) => ({ ...found, text: writeTeam(found.team) }))
   function ExportDialog({ close }: { close(): void }) {
     const gathered = useLoaded(read)
     const { value, error } = gathered

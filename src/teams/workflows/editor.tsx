@@ -18,11 +18,12 @@ function Editor({ room, initial, close }: { room: Room; initial: Workflow; close
   const { name, task = '', stages } = draft.value
   const { members } = room.definition.value
   const edit = (change: Partial<Workflow>) => (draft.value = { ...draft.value, ...change })
-  const seated = ({ bots }: Stage) => members.filter((id) => bots.some((bot) => memberNamed(members, bot) === id))
   const submit = async (): Promise<void> => {
-    const idle = stages.findIndex((stage) => seated(stage).length === 0)
-    if (idle >= 0) throw new Error(`Choose who works on stage ${idle + 1}.`)
-    const named = stages.map((stage) => ({ ...stage, bots: stage.bots.filter((bot) => memberNamed(members, bot)) }))
+    const named = stages.map((stage, at) => {
+      const bots = stage.bots.filter((bot) => memberNamed(members, bot))
+      if (bots.length === 0) throw new Error(`Choose who works on stage ${at + 1}.`)
+      return { ...stage, bots }
+    })
     await saveWorkflow(room, { ...draft.value, stages: named })
   }
   return (
@@ -42,7 +43,7 @@ function Editor({ room, initial, close }: { room: Room; initial: Workflow; close
       {stages.map((stage, at) => {
         const change = (part: Partial<Stage>) => edit({ stages: stages.with(at, { ...stage, ...part }) })
         const others = stages.toSpliced(at, 1)
-        const chosen = seated(stage)
+        const chosen = members.filter((id) => stage.bots.some((bot) => memberNamed(members, bot) === id))
         const choose = (ids: string[]) => change({ bots: ids.map((id) => seatName(members, id)) })
         return (
           <fieldset key={at} class="mu-team-card mu-stack" aria-label={`Stage ${at + 1}`}>

@@ -13,7 +13,11 @@ import { RUN_FORMAT, type Run, type Status, type Step, stageText, statusOf, type
 import { memberNamed, type Plan } from './workflow'
 
 /** Leaves room for the instruction within the limit on a message. */
-export const MAX_TASK = 90_000
+const MAX_TEXT = 90_000
+
+export function refuseLong(text: string): void {
+  if (text.length > MAX_TEXT) throw new Error(`A task or note can have ${plural(MAX_TEXT, 'character')} at most.`)
+}
 
 export interface Progress extends Traces {
   run: Run
@@ -21,12 +25,16 @@ export interface Progress extends Traces {
   state: RoomState
 }
 
+interface Shown {
+  progress?: Progress
+  /** Why the run cannot be read or cannot go on. */
+  problem?: string
+}
+
 /** Each room's run. Every change of one is made under the room's lock, from what is stored at that moment. */
 export class Runs {
   readonly shelf: Shelf<Run>
-  private readonly progress = signal<Readonly<Record<string, Progress | undefined>>>({})
-  /** Why a room's run cannot be read or cannot go on. */
-  private readonly problems = signal<Readonly<Record<string, string | undefined>>>({})
+  private readonly shown = signal<Readonly<Record<string, Shown | undefined>>>({})
   private readonly tails = new WeakMap<Room, Logged[]>()
   private readonly checks = new WeakMap<Room, () => Promise<void>>()
 
@@ -35,15 +43,16 @@ export class Runs {
     this.shelf = new Shelf(services, RUN_FORMAT)
     services.lifetime.add(
       effect(() => {
-        const stops = [...this.shelf.all.value.keys()].flatMap((id) => {
-          const room = rooms.byId.value.get(id)
-          return room
-            ? [room.log.state, room.definition].map((each) => each.subscribe(() => void this.check(room)))
-            : []
-        })
+        const stops = this.withRuns().flatMap((room) =>
+          [room.log.state, room.definition].map((each) => each.subscribe(() => void this.check(room))),
+        )
         return () => stops.forEach((stop) => void stop())
       }),
     )
+  }
+
+  withRuns(): Room[] {
+    return this.rooms.all.value.filter(({ id }) => this.shelf.all.value.has(id))
   }
 
   /** A run that has this `id` already is not started again. */
@@ -57,7 +66,7 @@ export class Runs {
       if (last && last.status !== 'done' && last.status !== 'lost') {
         throw new Error(`${last.run.name} has not finished in this room. Finish or end that run first.`)
       }
-      if (task.length > MAX_TASK) throw new Error(`A task can have ${plural(MAX_TASK, 'character')} at most.`)
+      refuseLong(task)
       const stages = planned.map((stage) => {
         const seat = (bot: string): BotId => {
           const member = memberNamed(room.definition.peek().members, bot)
@@ -79,7 +88,7 @@ export class Runs {
 
   /** Rejects if the note cannot be given, so that whoever typed it still has it. */
   async sendBack(room: Room, step: Step, note: string): Promise<void> {
-    if (note.length > MAX_TASK) throw new Error(`A note can have ${plural(MAX_TASK, 'character')} at most.`)
+    refuseLong(note)
     const changed = await this.change(room, step, ({ run, state }) => {
       const text = `**${run.stages[step.stage]?.name} is sent back.** Give the whole result again, with this note in mind:\n\n${note}`
       return { ...run, step: { ...this.stepFor(run, step.stage, state.seq), text } }
@@ -125,27 +134,30 @@ export class Runs {
   }
 
   /** What the user is shown of a room's run, if it has one. */
-  of({ id }: Room): { progress?: Progress; problem?: string } | undefined {
-    return this.shelf.all.value.has(id)
-      ? { progress: this.progress.value[id], problem: this.problems.value[id] }
-      : undefined
+  of({ id }: Room): Shown | undefined {
+    return this.shelf.all.value.has(id) ? this.shown.value[id] : undefined
   }
 
-  /** Takes the step that is due, if one is. Never rejects: a failure is in `problems`. */
+  /** Takes the step that is due, if one is. Never rejects: a failure is shown as the run's `problem`. */
   check(room: Room): Promise<void> {
     const check =
       this.checks.get(room) ??
       freshRuns(async () => {
         const problem = await this.locked(room, () => this.advance(room)).then(() => undefined, messageOf)
-        this.problems.value = { ...this.problems.peek(), [room.id]: problem }
+        this.show(room, { problem })
       })
     this.checks.set(room, check)
     return check()
   }
 
+  private show({ id }: Room, change: Shown): void {
+    const all = this.shown.peek()
+    this.shown.value = { ...all, [id]: { ...all[id], ...change } }
+  }
+
   private async advance(room: Room): Promise<void> {
     const progress = await this.read(room)
-    this.progress.value = { ...this.progress.peek(), [room.id]: progress }
+    this.show(room, { progress })
     if (progress?.status === 'finished') await this.shelf.set(room.id, this.next(progress))
     if (progress?.status !== 'due' || room.lifetime.ended) return
     const { stages, step } = progress.run

@@ -8,7 +8,7 @@ import { nextRuns } from '../../routines/cron'
 import { parseSchedule, wireForm } from '../../routines/schedule'
 import type { Format } from '../../storage/format'
 import { Shelf } from '../shelf'
-import { MAX_TASK, type Runs } from './runs'
+import { type Runs, refuseLong } from './runs'
 import { soundWorkflows, type Workflow } from './workflow'
 
 const BookingSchema = v.object({
@@ -65,7 +65,7 @@ export class Schedules {
     const now = room.services.clock.now()
     const schedule = parseSchedule(text, new Date(now))
     if (schedule.kind === 'unclear') throw new Error(schedule.reason)
-    if (task.length > MAX_TASK) throw new Error('This task is too long.')
+    refuseLong(task)
     const [next = 0] = nextRuns(schedule, now, undefined, 1)
     const booking = { room: room.id, workflow: workflow.id, task, when: wireForm(schedule), next }
     await this.shelf.set(bookingKey(room, workflow), booking)

@@ -26,9 +26,11 @@ export function standingOf(runs: Runs, room: Room): Standing | undefined {
   const proceed = (label: string) => ({ label, run: () => runs.proceed(room, step) })
   switch (status) {
     case 'done':
-      return { text: 'Finished.', actions: [{ ...end, label: 'Dismiss' }] }
     case 'lost':
-      return { text: 'A new topic ended this run.', actions: [{ ...end, label: 'Dismiss' }] }
+      return {
+        text: status === 'done' ? 'Finished.' : 'A new topic ended this run.',
+        actions: [{ ...end, label: 'Dismiss' }],
+      }
     case 'stopped':
       return { text: `Stopped at ${stage}.`, actions: [retry('Resume'), end] }
     case 'sign-off':

@@ -71,8 +71,7 @@ export function workflowMenu(workflows: Workflows, room: Room): MenuItem {
       if (!broken) await shelf.set(bookingKey(room, workflow))
     }
     const deletion = { label: 'Delete…', danger: true, run: () => void remove().catch(failed) }
-    if (broken)
-      return { label: 'Unreadable workflow', items: [{ label: 'Run…', disabled: workflow.message }, deletion] }
+    if (broken) return { label: 'Unreadable workflow', items: [deletion] }
     const key = bookingKey(room, workflow)
     const booked = shelf.all.value.get(key)
     const next = booked instanceof Error ? booked.message : booked && `next: ${describeMoment(booked.next)}`
