@@ -329,3 +329,9 @@ it('keeps Desktop’s typing keys from a focused button, and only while it has t
   row('bob').blur()
   expect(marks()).toBe(0)
 })
+
+it('keeps Delete Profile last in a bot’s menu, whatever other features add', async () => {
+  await pane({})
+  await choose(row('ada'))
+  expect(document.querySelector('.mu-menu > hr + :last-child').textContent).toBe('Delete Profile…')
+})

@@ -14,11 +14,14 @@ const joined = (...parts: MenuItem[][]): MenuItem[] =>
     .filter((part) => part.length > 0)
     .flatMap((part, index): MenuItem[] => (index && part[0] !== 'separator' ? ['separator', ...part] : part))
 
+const isDanger = (item: MenuItem): boolean => item !== 'separator' && item.danger === true
+
 export function botMenu(pane: PaneModel, bot: Bot): MenuItem[] {
   const { bots } = pane
   const { roster, chats, marks, services } = bots
   const disabled = roster.connectionOf(bot).lacks('profiles')
   const { pinned, hidden } = bot.meta.shared
+  const added = bots.extensions.peek().flatMap((extension) => extension.botMenu?.(bot) ?? [])
   const unread = marks.isUnread(bot.id)
   const set = (shared: { pinned: boolean } | { hidden: boolean }) => () =>
     void roster
@@ -56,7 +59,8 @@ export function botMenu(pane: PaneModel, bot: Bot): MenuItem[] {
       ...step('Move down', 'arrow-down', 1),
       { label: 'Move to group', icon: 'organization', disabled, items: groupChoices(bots, bot) },
     ],
-    bots.extensions.peek().flatMap((extension) => extension.botMenu?.(bot) ?? []),
+    added.filter((item) => !isDanger(item)),
+    added.filter(isDanger),
   )
 }
 

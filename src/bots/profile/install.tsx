@@ -25,7 +25,6 @@ export function installProfileEditing(bots: Bots): void {
       const disabled = bots.roster.connectionOf(bot).lacks('profiles')
       const remove = () => overlays.dialog((close) => <DeleteDialog bots={bots} bot={bot} close={close} />)
       return [
-        'separator',
         { label: 'Edit Profile…', icon: 'edit', disabled, run: () => showEditProfile(bots, bot) },
         { label: 'Duplicate…', icon: 'copy', disabled, run: () => askToDuplicate(bots, bot) },
         ...(bot.profile === 'default' ? [] : [{ label: 'Delete Profile…', icon: 'trash', danger: true, run: remove }]),
