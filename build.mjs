@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util'
 import { build } from 'esbuild'
 import { zlibSync } from 'fflate'
 import { minifySync } from 'oxc-minify'
+import { shortenableNames } from './build/short-names.mjs'
 
 const root = fileURLToPath(new URL('.', import.meta.url))
 /** Desktop 0.20.4 reads only the first 512 KiB of a plugin. */
@@ -25,10 +26,10 @@ export function loaderProblems(source) {
 /** Node's own zlib gives other bytes from one release to the next, and the build must give the same everywhere. */
 export const packed = (css) => Buffer.from(zlibSync(Buffer.from(css), { level: 9 })).toString('base64')
 
-/** Bundles the plugin. The first pass gathers the CSS that the second one embeds. */
+/** Bundles the plugin. The first pass gathers the CSS that the second embeds, and shows which names it may shorten. */
 export async function bundle() {
   const { version } = JSON.parse(await readFile(`${root}package.json`, 'utf8'))
-  const pass = (css) =>
+  const pass = (css, mangleProps) =>
     build({
       absWorkingDir: root,
       entryPoints: { plugin: 'src/main.ts' },
@@ -38,6 +39,7 @@ export async function bundle() {
       target: 'chrome130',
       charset: 'utf8',
       minify: true,
+      mangleProps,
       tsconfigRaw: { compilerOptions: { jsx: 'react', jsxFactory: '__h', jsxFragmentFactory: '__Fragment' } },
       inject: ['src/jsx.ts'],
       external: HOST_MODULES,
@@ -46,7 +48,8 @@ export async function bundle() {
       write: false,
     })
   const output = (result, name) => result.outputFiles.find((file) => file.path.endsWith(name)).text
-  const result = await pass(output(await pass(''), 'plugin.css'))
+  const first = await pass('')
+  const result = await pass(output(first, 'plugin.css'), await shortenableNames(root, output(first, 'plugin.js')))
   // A second minifier finds another per cent.
   const { code, errors } = minifySync('plugin.js', output(result, 'plugin.js'), { module: true })
   if (errors.length > 0) throw new Error(errors[0].message)
