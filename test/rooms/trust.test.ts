@@ -193,14 +193,15 @@ describe.each(KIND_NAMES)('a room on the %s gateway', (kind) => {
   })
 
   it('is uncertain when the gateway stays away, and lets the user discard that', async () => {
-    const muster = await launch({ kind, script: () => ({ hold: gate().opened }) })
+    const muster = await launch({ kind, script: () => ({ text: 'So far', hold: gate().opened }) })
     const room = await muster.room()
     await done(room.send({ text: '@ada hi' }))
-    await until(() => muster.hermes.calls.length === 1)
+    await streaming(room, 'So far')
     muster.hermes.goOffline()
     await until(() => Object.values(room.turns.progress.value)[0]?.phase === 'offline')
     await settled(room, 10 * 60_000)
     expect(room.log.state.value.troubles).toMatchObject([{ outcome: 'uncertain' }])
+    expect((await logOf(room)).at(-1)).toMatchObject({ outcome: 'uncertain', text: 'So far' })
     await done(room.dismiss('local/ada'))
     expect(room.log.state.value.troubles).toEqual([])
   })

@@ -157,6 +157,7 @@ export class Turn {
     const counted = used && used.input > 0 && used.output >= 0
     return {
       ...(this.askedForSecret && !this.stopped ? { outcome: 'failed', reason: NEEDS_OWN_BACKEND } : ending),
+      written: follower?.stream.text,
       steps: follower?.stream.steps ?? [],
       ...(counted && { tokens: used, model: after?.model }),
     }

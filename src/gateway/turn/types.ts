@@ -66,7 +66,8 @@ export type Ending =
   | { outcome: 'stopped'; text: string }
   | { outcome: 'failed' | 'uncertain'; reason: string }
 
-export type TurnResult = Ending & { steps: ToolStep[]; tokens?: Tokens; model?: string }
+/** `written` is what had streamed by the end, which is all there is of a turn that broke off. */
+export type TurnResult = Ending & { written?: string; steps: ToolStep[]; tokens?: Tokens; model?: string }
 
 /** Where one prompt stands, as far as the gateway can tell. */
 export type Whereabouts =
