@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { bundle } from '../../build.mjs'
+import { gate } from '../harness/room'
 import { describeDesktop } from '../live/suite'
 import type { Script } from '../script'
 import { type Desktop, startDesktop } from './desktop'
@@ -44,8 +45,12 @@ describeDesktop('hand-offs', () => {
       await box().press('Enter')
       await inChat('Bob has no objection').waitFor(patiently)
       await page.getByRole('list', { name: 'Hand-offs' }).getByText('Answered').waitFor()
+      const bubbles = () => page.locator('[data-slot=aui_user-message-text]').allInnerTexts()
+      expect((await bubbles())[0]).toBe(LINES.join('\n'))
       await desktop.reload()
       await page.getByText('Reply from 🤖 Bob (@bob): bob finds it sound').waitFor(patiently)
+      expect(await bubbles()).toEqual([LINES.join('\n'), 'Reply from 🤖 Bob (@bob): bob finds it sound'])
+      expect(callsOf('ada')[0]!.prompt).toContain('already given this message to @bob')
 
       const shown = (profile: string) => callsOf(profile).map(({ prompt }) => prompt.split('\n\n--- Attached')[0])
       expect(shown('bob')).toEqual([`Message from 🤖 Ada (@ada): ${LINES.join('\n')}`])
@@ -66,6 +71,28 @@ describeDesktop('hand-offs', () => {
       expect(await exchange.innerText()).toMatch(/Is "\$\(date\)" a bug\?.*cy finds it sound/s)
       await exchange.getByRole('button', { name: 'Open chat: Cy' }).click()
       await page.getByText('Message from ada').waitFor(patiently)
+    })
+
+    it('cancels and retries, and answers once though the window reloads in mid-turn', async () => {
+      const { page, model } = desktop
+      const { opened, open } = gate()
+      model.script = (call) => (call.profile === 'bob' ? { text: 'Nearly there', hold: opened } : script(call))
+      const card = page.getByRole('list', { name: 'Hand-offs' })
+      const before = { ada: callsOf('ada').length, bob: callsOf('bob').length }
+      await row('ada').click()
+      await inChat('Cy agrees').waitFor(patiently)
+      await box().fill('@bob take your time')
+      await box().press('Enter')
+      await card.getByText('Nearly there').waitFor(patiently)
+      await card.getByRole('button', { name: 'Cancel: Bob' }).click()
+      await card.getByRole('button', { name: 'Retry: Bob' }).click()
+      await card.getByText('Nearly there').waitFor(patiently)
+      await desktop.reload()
+      open()
+      await card.getByRole('button', { name: 'Dismiss: Bob' }).waitFor(patiently)
+      expect(await card.innerText()).toContain('Answered')
+      expect(callsOf('bob')).toHaveLength(before.bob + 2)
+      expect(callsOf('ada')).toHaveLength(before.ada + 2)
     })
 
     it('restores each SOUL.md when Teamwork is switched off', async () => {
