@@ -18,7 +18,7 @@ export function installBots(services: Services): Bots {
       removePane = desktop.surfaces.addPane({ id: PANE, title: on ? 'Muster' : 'Bots', side: 'sidebar', view })
     }),
   )
-  desktop.surfaces.addCommand('go-to-bot', 'Muster: Go to bot…', () => showGoToBot(bots), ['agent', 'chat', 'open'])
+  desktop.surfaces.addCommand('go-to-bot', 'Go to bot…', () => showGoToBot(bots), ['agent', 'chat', 'open'])
   // Desktop would leave the Bot Chat for a blank draft, which no row leads back to.
   bots.chats.window.onReset(() => {
     const bot = bots.roster.byId.peek().get(bots.chats.current.peek() ?? '')

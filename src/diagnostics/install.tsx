@@ -11,7 +11,7 @@ import { describeDesktop, describeMachine, versionOf } from './report'
 export function installDiagnostics(bots: Bots): void {
   const { desktop, overlays } = bots.services
   const show = (): void => overlays.dialog((close) => <Diagnostics bots={bots} close={close} />)
-  desktop.surfaces.addCommand('diagnostics', 'Muster: Diagnostics', show, ['version', 'bug'])
+  desktop.surfaces.addCommand('diagnostics', 'Diagnostics', show, ['version', 'bug'])
 }
 
 function Diagnostics({ bots, close }: { bots: Bots; close(): void }) {

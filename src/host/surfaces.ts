@@ -58,7 +58,7 @@ export class Surfaces {
   }
 
   addCommand(id: string, label: string, run: () => void, keywords: string[] = []): Dispose {
-    const data = { id: `${PLUGIN_ID}.${id}`, label, keywords: [PLUGIN_ID, ...keywords], run }
+    const data = { id: `${PLUGIN_ID}.${id}`, label: `Muster: ${label}`, keywords, run }
     return this.context.register({ id: `command-${id}`, area: 'palette', data })
   }
 

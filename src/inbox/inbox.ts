@@ -66,6 +66,11 @@ export class Inbox {
     this.recent = new StoredValue(services, { name: 'activity', version: 1, schema: v.array(HappeningSchema) }, [])
   }
 
+  /** Whether anything in that room waits for the user. */
+  waitsIn(room: string): boolean {
+    return this.items.value.some(({ link }) => link && 'room' in link && link.room === room)
+  }
+
   addSource(items: ReadonlySignal<readonly InboxItem[]>): void {
     this.sources.value = [...this.sources.peek(), items]
   }

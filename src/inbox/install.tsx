@@ -29,7 +29,7 @@ export function installInbox(bots: Bots): Inbox {
     )
   }
   desktop.surfaces.addInline('inbox', 'statusBar.right', Status)
-  desktop.surfaces.addCommand('inbox', 'Muster: Open inbox', open, ['approvals', 'waiting', 'notifications'])
+  desktop.surfaces.addCommand('inbox', 'Open inbox', open, ['approvals', 'waiting', 'notifications'])
   // Ctrl+Shift+I opens Desktop's developer tools.
   desktop.surfaces.addKeybind('inbox', 'Open inbox', 'mod+shift+y', open)
   bots.extend({ paneMenu: () => [{ label: 'Inbox', icon: 'inbox', run: open }] })

@@ -79,6 +79,7 @@ function recordEnd(room: Room, entry: Logged, inbox: Inbox): void {
 function itemsOf(room: Room, open: Open, since: (id: string) => number): InboxItem[] {
   const { working, troubles, asked } = room.log.state.value
   const place = room.definition.value.name
+  const link = { room: room.id }
   const items = working.flatMap(({ id: turn, bot }) =>
     (room.turns.progress.value[turn]?.requests ?? []).map((request): InboxItem => {
       const id = `request ${turn} ${request.id}`
@@ -90,14 +91,14 @@ function itemsOf(room: Room, open: Open, since: (id: string) => number): InboxIt
         place,
         text: '',
         at: since(id),
-        link: { room: room.id },
+        link,
         open: () => open(room),
         request: { request, answer },
       }
     }),
   )
   const about = ({ seq, at, bot, text }: NonNullable<typeof asked>) => {
-    return { id: `room ${room.id} ${seq}`, bot, place, text, at, open: () => open(room, seq) }
+    return { id: `room ${room.id} ${seq}`, bot, place, text, at, link, open: () => open(room, seq) }
   }
   for (const trouble of troubles) {
     const actions = [

@@ -31,9 +31,3 @@ export function memberState(room: Room, id: BotId): string {
   if (outcomes.at(-1) === 'stopped') return 'stopped'
   return outcomes.includes('passed') && !outcomes.includes('replied') ? 'passed' : ''
 }
-
-/** Whether the room waits for something that only the user can give. */
-export function needsUser(room: Room): boolean {
-  const { asked, troubles, working } = room.log.state.value
-  return Boolean(asked) || troubles.length > 0 || working.some(({ id }) => room.turns.progress.value[id]?.requests[0])
-}

@@ -10,7 +10,7 @@ export function installSearch(bots: Bots, rooms: Rooms, tabs: RoomTabs, routines
   const { desktop, overlays } = bots.services
   const search = new Search(bots, rooms, tabs, routines)
   const open = oneDialog(overlays, (close) => <SearchDialog search={search} close={close} />)
-  desktop.surfaces.addCommand('search', 'Muster: Search', open, ['find', 'messages'])
+  desktop.surfaces.addCommand('search', 'Search', open, ['find', 'messages'])
   bots.extend({ paneMenu: () => [{ label: 'Search everything', icon: 'search', run: open }] })
   return search
 }

@@ -79,10 +79,7 @@ export function installTeams(bots: Bots, inbox: Inbox, rooms: Rooms, tabs: RoomT
   })
   inbox.addSource(computed(() => runs.withRuns().flatMap((room) => itemOf(runs, room, (seq) => tabs.open(room, seq)))))
   lifetime.add(
-    desktop.surfaces.addCommand('import-team', 'Muster: Import a team file', () => void importFile(models), [
-      'bot',
-      'json',
-    ]),
+    desktop.surfaces.addCommand('import-team', 'Import a team file', () => void importFile(models), ['bot', 'json']),
     rooms.removed.on((room) => {
       // A room also leaves the list while its machine is out of sight.
       if (!rooms.definitions.all.peek().get(room.id)?.deleted) return

@@ -18,7 +18,7 @@ export function installUsage(bots: Bots, rooms: Rooms, routines: Routines): Usag
       ))
     } else desktop.surfaces.openTab('usage', 'Usage', page)
   }
-  desktop.surfaces.addCommand('usage', 'Muster: Usage', open, ['tokens', 'cost'])
+  desktop.surfaces.addCommand('usage', 'Usage', open, ['tokens', 'cost'])
   bots.extend({ paneMenu: () => [{ label: 'Usage', icon: 'graph', run: open }] })
   return usage
 }

@@ -7,7 +7,7 @@ const HOSTILE = '--help <img src=x onerror="window.ran = 1"> [a](javascript:wind
 async function openRoutines(options: Parameters<typeof openDemo>[0]) {
   const demo = await openDemo(options)
   const { page } = demo
-  await page.evaluate(() => globalThis.demo.desktop.runCommand('Show routines'))
+  await page.evaluate(() => globalThis.demo.desktop.runCommand('Muster: Show routines'))
   return { ...demo, pane: page.getByRole('region', { name: 'Routines' }), dialog: page.getByRole('dialog') }
 }
 

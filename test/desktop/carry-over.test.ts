@@ -106,7 +106,7 @@ describeDesktop('carrying rooms over', () => {
   })
 
   it('says why this Hermes cannot host a room', async () => {
-    await desktop.runCommand('New room')
+    await desktop.runCommand('Muster: New room')
     await desktop.page.getByText('is too old to host rooms').waitFor()
     expect(await desktop.page.getByLabel('Keep running when Desktop is closed').isDisabled()).toBe(true)
     await shoot('hosting')

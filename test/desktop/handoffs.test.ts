@@ -100,7 +100,7 @@ describeDesktop('hand-offs', () => {
       const souls = { ada: 'Be kind.', bob: 'Be brief.\r\nBe right.\r\n\r\n' }
       const read = () => Object.keys(souls).map((name) => hermes.read(`profiles/${name}/SOUL.md`))
       for (const [name, soul] of Object.entries(souls)) hermes.write(`profiles/${name}/SOUL.md`, soul)
-      await desktop.runCommand('Teamwork…')
+      await desktop.runCommand('Muster: Teamwork…')
       const choice = page.getByRole('checkbox', { name: /who its teammates are/ })
       await choice.click()
       await expect.poll(() => read().every((soul) => soul.includes('- @cy')), patiently).toBe(true)

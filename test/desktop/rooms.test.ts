@@ -149,7 +149,7 @@ describeDesktop('a room in the real renderer', () => {
     traffic.reset()
     await page.getByRole('tab', { name: 'Bots' }).click()
     await page.getByRole('textbox', { name: /^Search bots/ }).press('Escape')
-    await desktop.runCommand('Go to room: Launch')
+    await desktop.runCommand('Muster: Go to room: Launch')
     await box().fill('@')
     await page.getByRole('listbox').waitFor()
     await box().press('Escape')
@@ -177,7 +177,7 @@ describeDesktop('a room in the real renderer', () => {
     await button('Find').press('Space')
     await page.getByRole('textbox', { name: 'Find in room' }).press('Escape')
 
-    await desktop.runCommand('Find in room')
+    await desktop.runCommand('Muster: Find in room')
     await page.locator('.mu-room-find input:focus').pressSequentially('ship')
     await log().locator('[aria-current]').getByText('on Tuesday').waitFor()
     await shoot('find')

@@ -119,7 +119,7 @@ describeDesktop('routines', () => {
     await pane().getByText('Finished').waitFor(patiently)
     expect(calls('bob')).toMatchObject([{ prompt: expect.stringContaining('Old faithful') }])
     expect(jobs('bob')[1]).toMatchObject({ state: 'paused', last_run_at: null })
-    await desktop.runCommand('Go to room: Launch')
+    await desktop.runCommand('Muster: Go to room: Launch')
     await page.getByRole('log', { name: 'Messages' }).getByText('Three new letters').waitFor()
   })
 

@@ -32,7 +32,7 @@ describe.each(KIND_NAMES)('the Routines pane on %s', (kind) => {
 
   it('makes a routine from one sentence, and refuses an unclear one without losing it', async () => {
     const { desktop, hermes } = await launch({ kind, shell: true })
-    desktop.runCommand('New routine…')
+    desktop.runCommand('Muster: New routine…')
     await type('What and when', 'Summarize my inbox every weekday at 7')
     submit()
     expect((await until(() => screen.getByRole('alert'))).textContent).toContain('am or pm')
@@ -92,7 +92,7 @@ describe('the Routines pane', () => {
 
   it('says that a task is too long, rather than that it has no schedule', async () => {
     const { desktop } = await launch({ shell: true })
-    desktop.runCommand('New routine…')
+    desktop.runCommand('Muster: New routine…')
     await type('What and when', `Every day at 9am ${'read '.repeat(4000)}`)
     submit()
     expect((await until(() => screen.getByRole('alert'))).textContent).toContain('under 16000')

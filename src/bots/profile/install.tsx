@@ -18,7 +18,7 @@ export function installProfileEditing(bots: Bots): void {
   const { desktop, lifetime, overlays, windows } = bots.services
   drawBlobsWith(blobDrawer(desktop))
   facesOf(bots)
-  desktop.surfaces.addCommand('new-agent', 'Muster: New Agent', () => showNewAgent(bots), ['bot', 'create'])
+  desktop.surfaces.addCommand('new-agent', 'New Agent', () => showNewAgent(bots), ['bot', 'create'])
   lifetime.add(windows.hear<BotId>(DELETED, (id) => forgetBot(bots, id)))
   bots.extend({
     botMenu(bot) {

@@ -50,7 +50,7 @@ function Total({ room }: { room: Room }) {
   if (!tokens) return null
   const unknown = uncounted > 0 ? `, and ${plural(uncounted, 'turn')} of unknown use` : ''
   return (
-    <span class="mu-clip mu-muted" title={`${plural(tokens, 'token')} in this room, passes included${unknown}`}>
+    <span class="mu-room-total mu-muted" title={`${plural(tokens, 'token')} in this room, passes included${unknown}`}>
       {`${shortNumber(tokens)}${unknown && '+'} tokens`}
     </span>
   )

@@ -7,7 +7,6 @@ import { Badge } from '../../ui/badge'
 import { Button, IconButton } from '../../ui/button'
 import { Icon } from '../../ui/icon'
 import { Age } from '../../ui/time'
-import { needsUser } from '../member-state'
 import type { Room } from '../room'
 import { namesOf } from '../wording'
 import { roomMenu } from './menus'
@@ -54,7 +53,7 @@ function OpenChat({ ui, group }: { ui: RoomsUi; group: Group }) {
 }
 
 function Marks({ ui, room }: { ui: RoomsUi; room: Room }) {
-  if (useComputed(() => needsUser(room)).value) return <Badge tone="warning">needs you</Badge>
+  if (useComputed(() => ui.inbox.waitsIn(room.id)).value) return <Badge tone="warning">needs you</Badge>
   return ui.marks.isUnread(room) ? <span class="mu-room-unread" role="img" aria-label="Unread" /> : null
 }
 

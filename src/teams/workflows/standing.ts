@@ -84,6 +84,7 @@ export function itemOf(runs: Runs, room: Room, open: (seq?: number) => void): In
       place: room.definition.value.name,
       text: [run ? `${run.name}: ${text}` : text, ...excerpts].join('\n\n'),
       at: results.at(-1)?.at ?? state?.latest?.at ?? 0,
+      link: { room: room.id },
       open: () => open(first?.seq),
       reply,
       actions,

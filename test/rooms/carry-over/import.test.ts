@@ -5,7 +5,7 @@ import { done, KIND_NAMES, launch, type Muster, type MusterOptions, machine, unt
 import { ask, logOf, messagesIn, transcript } from '../../harness/room'
 
 const KEY = 'hermes.plugin.hermes-bots.group-chats'
-const COMMAND = 'Import rooms from Bot Mode…'
+const COMMAND = 'Muster: Import rooms from Bot Mode…'
 
 const user = (at: number, text: string, more = {}) => ({ at, from: { kind: 'user', name: 'You' }, text, ...more })
 const bot = (at: number, name: string, text: string, source?: string) => ({

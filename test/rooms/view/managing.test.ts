@@ -12,7 +12,7 @@ const rows = () => [...document.querySelectorAll('.mu-room-row b')].map((name) =
 describe.each(KIND_NAMES)('managing rooms on %s', (kind) => {
   it('creates, renames and deletes a room, and its tab follows', async () => {
     const muster = await launch({ kind, shell: true })
-    muster.desktop.runCommand('New room')
+    muster.desktop.runCommand('Muster: New room')
     await until(dialog)
     fireEvent.click(dialog().getByLabelText('Cy'))
     await click('Create room')
@@ -100,7 +100,7 @@ it('reopens the room that was in front after a reload, and no other', async () =
   await muster.reload()
   await wait(500)
   expect(titles(muster)).toEqual([])
-  muster.desktop.runCommand('Go to room: Team')
+  muster.desktop.runCommand('Muster: Go to room: Team')
   await until(box)
   muster.desktop.unload()
   await wait(10)
@@ -138,7 +138,7 @@ it('lists pinned rooms first, then the latest, and finds them by name', async ()
 
 it('says why a Desktop that is too old has no rooms, and opens nothing', async () => {
   const muster = await launch({ shell: true, generation: GENERATIONS[0] })
-  muster.desktop.runCommand('New room')
+  muster.desktop.runCommand('Muster: New room')
   expect(muster.desktop.toasts.log.at(-1)?.message).toContain('too old for rooms')
   expect(document.querySelector('.mu-dialog')).toBeNull()
 })
