@@ -54,7 +54,7 @@ it.each([
 
   await page.evaluate(() => {
     const commands = demo.desktop.contributions.inArea('palette')
-    commands.find(({ data }) => data.label === 'Teamwork…')!.data.run()
+    commands.find(({ data }) => data.id === 'muster.teamwork')!.data.run()
   })
   await button('Done').waitFor()
   await check(dialog)
