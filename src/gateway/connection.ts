@@ -74,6 +74,7 @@ export class Connection {
 
   /** Loads a conversation ahead of its turn, if that starts no backend. */
   async prepare(profile: string, conversation: PrivateConversation): Promise<void> {
+    if (this.sessions.has(profile, conversation)) return
     const place = await this.placement.withoutWaking(profile)
     if (place) (await this.sessions.acquire(place, conversation)).release()
   }

@@ -86,9 +86,13 @@ export class Sessions {
     )
   }
 
+  has(profile: string, conversation: Conversation): boolean {
+    return this.loaded.has(keyOf(profile, conversation))
+  }
+
   /** `stored` is the session's id, where a turn already ran in it. */
   acquire(place: Place, conversation: Conversation, stored?: string): Promise<Lease> {
-    const key = `${place.profile} ${'id' in conversation ? conversation.id : conversation.ending}`
+    const key = keyOf(place.profile, conversation)
     return this.queue.run(key, async () => {
       const known = this.loaded.get(key)
       if (known && known.session.backend !== place.backend) await this.close(key)
@@ -146,6 +150,10 @@ export class Sessions {
     if (('id' in conversation && session.backend === session.profile) || !session.socket.steady()) return
     await session.kind.closeSession(session).catch(logFailure('Could not close a session'))
   }
+}
+
+function keyOf(profile: string, conversation: Conversation): string {
+  return `${profile} ${'id' in conversation ? conversation.id : conversation.ending}`
 }
 
 async function load(place: Place, conversation: Conversation, stored?: string): Promise<Session> {

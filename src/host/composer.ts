@@ -42,16 +42,19 @@ export type Claim = () => Promise<string | undefined>
  * The bubble of a message that has just left shows all its text, hidden part or not. Of a picture with no file it shows
  * nothing, yet that picture's `refText` leads the prompt. So the note goes there, behind a copy of the message.
  *
- * The message itself then follows the note, so that it arrives whatever a later Desktop makes of the picture. Where
- * saying it twice would cost much, it is left out, and the bubble falls back on the label.
+ * The message itself always follows as text, so that it arrives whatever a later Desktop makes of the picture. Where
+ * saying it twice would cost much, the note simply follows it, and shows in the bubble until the chat is next loaded.
  */
 function withNote({ text, attachments = [] }: Draft, note: string): Draft {
-  const costly = text.length > LONG_MESSAGE || /@(file|folder|url|git):/.test(text)
-  // Desktop finds a terminal selection by its mark in the text.
-  const once = costly && !attachments.some(Boolean) && !text.includes('@terminal:')
-  const refText = text.trim() + HIDDEN_FROM_HERE + note + (once ? '' : ' The same message follows.')
-  const carrier = { id: 'muster-note', kind: 'image', label: text.trim(), refText }
-  return { text: once ? '' : text, attachments: [...attachments, carrier] }
+  const noted = text.trim() + HIDDEN_FROM_HERE + note
+  if (text.length > LONG_MESSAGE || /@(file|folder|url|git):/.test(text)) return { text: noted }
+  const carrier = {
+    id: 'muster-note',
+    kind: 'image',
+    label: text.trim(),
+    refText: `${noted} The same message follows.`,
+  }
+  return { text, attachments: [...attachments, carrier] }
 }
 
 /** Desktop's own message box. */

@@ -11,7 +11,7 @@ import type { TurnFile } from '../gateway/turn/types'
 import type { Services } from '../host/services'
 import { addressees } from './addressing'
 import { Attachments, MAX_FILES } from './attachments'
-import { catchUpFromSessions, sessionsOf, topicsUpTo } from './carry-over/catch-up'
+import { catchUpFromSessions, countOwnTurns, sessionsOf, topicsUpTo } from './carry-over/catch-up'
 import { type Definition, MAX_MEMBERS } from './definition'
 import type { Definitions } from './definitions'
 import { Driver } from './driver'
@@ -95,6 +95,7 @@ export class Room {
     this.driver = new Driver(this, this.lifetime)
     if (!definition.hosted) {
       this.lifetime.add(this.log.state.subscribe(this.driver.wake), this.definition.subscribe(this.driver.wake))
+      this.lifetime.add(countOwnTurns(this))
     }
     const used = computed(() => this.definition.value.updatedAt > 0)
     this.caughtUp = !used.peek()
@@ -158,13 +159,13 @@ export class Room {
       ...(stage && { stage: stage.name }),
     }
     await this.afterHistory()
-    // A group's room is saved when it is first used, so that its history outlives the group.
-    if (room.updatedAt === 0) await this.configure({})
     await this.record(({ topic }, at) => [
       ...topicsUpTo(this.definition.peek().topic ?? 1, topic, at),
       { kind: 'user', at, ...message },
     ])
     this.prepare(addressing.to.slice(1))
+    // A group's room is saved when it is first used, so that its history outlives the group.
+    if (room.updatedAt === 0) await this.configure({}).catch(logFailure('Could not save the room'))
   }
 
   /** Stops one member, or everyone. */

@@ -19,9 +19,9 @@ async function exchange({ page, model, traffic }: Desktop, contender: Contender,
   }
   for (const profile of MEMBERS) for (const text of [mark(profile), `end${mark(profile)}`]) await watchFor(page, text)
   const box = page.getByLabel(contender.roomBox, { exact: true }).last()
+  traffic.reset()
   await box.pressSequentially('What shall we do next?', { delay: 60 })
   const before = model.calls.length
-  traffic.reset()
   await box.press('Enter')
   const sentAt = await lastKeyAt(page)
   const calls = () => model.calls.slice(before)

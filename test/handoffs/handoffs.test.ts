@@ -224,10 +224,10 @@ describe('the message box', () => {
   })
 
   it.each(['@bob read @file:a.txt', `@bob ${'long '.repeat(1000)}text`])(
-    'says a costly message once (%#)',
+    'says a costly message once, and as text (%#)',
     async (text) => {
       const muster = await chatWithAda({})
-      expect(await send(muster, text)).toMatchObject({ text: '', attachments: [{ label: text }] })
+      expect((await send(muster, text))!.text.split(HIDDEN_FROM_HERE)[0]).toBe(text)
       expect((await until(() => callsOf(muster, 'ada')[0])).prompt.split(text)).toHaveLength(2)
     },
   )

@@ -2,7 +2,8 @@ import * as v from 'valibot'
 import { type BotId, botId, splitBotId } from '../../bots/bot'
 import type { Bots } from '../../bots/bots'
 import { handleOf } from '../../bots/mentions'
-import { messageOf } from '../../core/errors'
+import { logFailure, messageOf } from '../../core/errors'
+import type { Dispose } from '../../core/lifetime'
 import { listOf } from '../../core/text'
 import { readingPlace } from '../../gateway/bot-chat'
 import { listSessions } from '../../gateway/sessions'
@@ -32,6 +33,26 @@ export const sessionsOf = (room: Definition): string => conversationOf(room, 1).
 /** The entries that take a log to the topic. */
 export function topicsUpTo(topic: number, from: number, at: number): Entry[] {
   return Array.from({ length: topic - from }, () => ({ kind: 'topic', at }))
+}
+
+/**
+ * Adds the rows that this computer's own turns leave in a session to its known length, so that they alone never cause
+ * it to be read again. A count that turns out wrong costs one reading.
+ */
+export function countOwnTurns({ id, log, services }: Room): Dispose {
+  const sessions = new Map<string, string>()
+  return log.appended.on((entry) => {
+    if (entry.kind === 'sent') sessions.set(entry.id, `${entry.bot} ${entry.ticket.session}`)
+    if (entry.kind !== 'turn') return
+    const key = sessions.get(entry.id)
+    sessions.delete(entry.id)
+    if (!key || (entry.outcome !== 'replied' && entry.outcome !== 'passed')) return
+    // The prompt and the reply, and for each tool its call and its result.
+    const rows = 2 + 2 * (entry.steps?.length ?? 0)
+    new Records(services.database, LENGTHS)
+      .update(id, (lengths) => ({ ...lengths, [key]: (lengths?.[key] ?? 0) + rows }))
+      .catch(logFailure('Could not count a turn'))
+  })
 }
 
 /**
@@ -84,12 +105,10 @@ export async function catchUpFromSessions(model: Room, dial: boolean): Promise<v
   const known = await knownIn(memories.length > 0 ? log : undefined)
   if (model.lifetime.ended) return
   model.busyElsewhere = memories.filter(({ running }) => running).map(({ bot }) => bot)
-  const { seq } = await log.append(
-    (stored, at) => newsIn(memories, known, stored, room, authorsOf(room, bots), at),
-    true,
-  )
+  let news: Entry[] = []
+  await log.append((stored, at) => (news = newsIn(memories, known, stored, room, authorsOf(room, bots), at)), true)
   // A session that was loaded here knows nothing of what another process has added to it.
-  if (seq > state.seq && model.busyElsewhere.length === 0) model.unloadSessions()
+  if (news.length > 0 && model.busyElsewhere.length === 0) model.unloadSessions()
   if (memories.length > 0) await records.put(room.id, lengths)
   const reasons = [...failures].map(([reason, names]) => `Could not read what ${listOf(names)} saw: ${reason}`)
   if (reasons.length > 0) throw new Error(reasons.join(' '))

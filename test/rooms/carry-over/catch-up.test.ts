@@ -39,6 +39,18 @@ describe.each(KIND_NAMES.filter((kind) => kind !== 'older'))('a second computer 
     if (kind !== 'shared') expect(first.hermes.backend().sessions.size).toBe(0)
   })
 
+  it('reads no session again for turns that this computer ran itself', async () => {
+    const tool = { name: 'terminal', args: { command: 'echo hi' } }
+    const muster = await launch({ kind, script: (call) => (call.toolResults[0] ? answersOnce(call) : { tool }) })
+    const room = await muster.room()
+    await ask(room, 'one')
+    await ask(room, 'two')
+    await wait(100)
+    const { length: before } = muster.hermes.rpcs
+    await done(room.catchUp())
+    expect([...new Set(muster.hermes.rpcs.slice(before).map((rpc) => rpc.method))]).toEqual(['session.list'])
+  })
+
   it('gives each member each message once, whichever computer it was written on', async () => {
     const first = await launch({ kind, script: (call) => `${call.profile} on ${questionsIn(call).at(-1)?.slice(-2)}` })
     const here = await first.room(['ada', 'bob'], { style: 'round' })
