@@ -29,7 +29,7 @@ export class Connection {
     readonly windows: Windows,
   ) {
     this.id = transport.id
-    this.placement = new Placement(transport, () => this.kind())
+    this.placement = new Placement(transport, clock, () => this.kind())
     this.sessions = this.lifetime.own(new Sessions(transport, clock))
     // The gateway may have been updated while it was away.
     this.lifetime.add(transport.onReconnect(() => this.forgetKind()))

@@ -1,10 +1,14 @@
 import * as v from 'valibot'
+import type { Clock } from '../core/clock'
 import { logFailure } from '../core/errors'
 import type { Kind } from './kinds/kind'
 import { compareWithLaunch, type Likeness } from './likeness'
 import { call } from './rpc'
 import type { Place } from './session'
 import type { Socket, Transport } from './transport'
+
+/** A comparison made ahead of a turn holds for no longer than it can take to send a prompt. */
+const AHEAD_MS = 200
 
 /** The folder of the profile that a backend was started on. */
 export async function homeOfBackend(socket: Pick<Socket, 'request'>): Promise<string> {
@@ -22,9 +26,11 @@ export function profileAt(home: string): string {
 export class Placement {
   private readonly homes = new Map<string, string>()
   private readonly keptApart = new Set<string>()
+  private ahead: { profile: string; at: number; likeness: Promise<Likeness> } | undefined
 
   constructor(
     private readonly transport: Transport,
+    private readonly clock: Clock,
     private readonly kind: () => Promise<Kind>,
   ) {}
 
@@ -32,7 +38,7 @@ export class Placement {
   async choose(profile: string, preferOwn = false): Promise<Place> {
     const launch = this.transport.launchProfile
     if (profile === launch) return this.on(launch, profile)
-    const likeness = preferOwn ? undefined : await this.likeness(profile)
+    const likeness = preferOwn ? undefined : await (this.takeAhead(profile) ?? this.likeness(profile))
     if (likeness === 'alike') return this.on(launch, profile)
     if ((await this.kind()).keepsProfilesApart || (await this.hasOwnBackend(profile))) return this.on(profile, profile)
     if ((likeness ?? (await this.likeness(profile))) !== 'different') return this.on(launch, profile)
@@ -40,6 +46,13 @@ export class Placement {
       `${profile} needs a backend of its own to keep its sandbox, secrets and approval rules, but ` +
         `${this.transport.label} serves every profile with one. Connect over SSH, or run hermes update there.`,
     )
+  }
+
+  /** Begins the comparison for a turn that is about to start, while the one before it is still being stored. */
+  compareAhead(profile: string): void {
+    if (profile === this.transport.launchProfile || this.transport.dormant.peek()) return
+    this.ahead = { profile, at: this.clock.now(), likeness: this.likeness(profile) }
+    this.ahead.likeness.catch(logFailure(`Could not compare ${profile} ahead of its turn`))
   }
 
   /** The launch profile's backend if the bot may run there. It starts nothing. */
@@ -61,6 +74,12 @@ export class Placement {
   /** For a bot that is about to be given a secret. */
   keepApart(profile: string): void {
     this.keptApart.add(profile)
+  }
+
+  private takeAhead(profile: string): Promise<Likeness> | undefined {
+    const { ahead } = this
+    this.ahead = undefined
+    return ahead?.profile === profile && Math.abs(this.clock.now() - ahead.at) < AHEAD_MS ? ahead.likeness : undefined
   }
 
   private async likeness(profile: string): Promise<Likeness> {

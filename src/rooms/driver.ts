@@ -90,6 +90,7 @@ export class Driver {
         steps: [],
       }),
     )
+    this.readyNext()
     const { steps, tokens, model } = result
     const said = outcomeOf(result)
     const calls =
@@ -102,6 +103,13 @@ export class Driver {
         : [],
     )
     shown.dispose()
+  }
+
+  private readyNext(): void {
+    const [next] = this.room.log.state.peek().waiting
+    if (!next) return
+    const { connectionId, profile } = splitBotId(next.bot)
+    this.room.services.connections.find(connectionId)?.placement.compareAhead(profile)
   }
 
   private async runTurn({ id, bot, upTo, ticket }: Work, state: RoomState, shown: Lifetime): Promise<TurnResult> {

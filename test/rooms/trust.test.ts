@@ -254,3 +254,26 @@ it('finds its reply when the session is compacted under a new id mid-turn', asyn
   await settled(room)
   expect((await transcript(room)).at(-1)).toBe('ada: re ada last')
 })
+
+it.each([
+  ['during the turn before its own', 10],
+  ['while the room is paused', 1],
+])('runs a bot apart from the others when it was given a secret %s', async (_, messages) => {
+  const writing = gate()
+  const muster = await launch({ script: (call) => ({ text: answersOnce(call), hold: writing.opened }) })
+  const room = await muster.room(['ada', 'bob'], { limits: { rounds: 1, messages } })
+  const { env } = muster.hermes.profile('bob')
+  await done(room.send({ text: 'hi' }))
+  await streaming(room, 'hi')
+  if (messages > 1) env.PRIVATE = '1'
+  writing.open()
+  await settled(room)
+  if (messages === 1) {
+    await wait(500)
+    env.PRIVATE = '1'
+    await done(room.continue())
+    await settled(room)
+  }
+  const backends = (await logOf(room)).flatMap((entry) => (entry.kind === 'sent' ? entry.ticket.backend : []))
+  expect(backends).toEqual(['default', 'bob'])
+})
