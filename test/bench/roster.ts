@@ -10,7 +10,7 @@ const IDLE_MS = 110_000
 
 async function idle({ page, context, traffic }: Desktop) {
   const devtools = await context.newCDPSession(page)
-  await devtools.send('Performance.enable')
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' })
   const busy = async () =>
     (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')!.value * 1000
   await page.mouse.move(900, 500)

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { join } from 'node:path'
 import { chromium, type Page } from 'playwright-core'
 import { chromiumOptions } from '../chromium'
@@ -45,6 +46,7 @@ async function boot(options: DesktopOptions, onClose: (cleanup: () => unknown) =
     return resource
   }
   const closed = new AbortController()
+  setMaxListeners(0, closed.signal)
   onClose(() => closed.abort())
 
   const hermes = own(await startHermes(local))
