@@ -34,6 +34,7 @@ export class BotChats {
     lifetime: Lifetime,
   ) {
     this.window = new ChatWindow(desktop, lifetime)
+    lifetime.add(desktop.surfaces.tabOpened.on(() => (this.latest = {})))
   }
 
   /** Finds the chat, or makes it. However many ask at once, in however many windows, there is one. */

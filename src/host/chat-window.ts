@@ -11,6 +11,8 @@ const FIRST = -1000
 export class ChatWindow {
   /** False while a tab, such as a room, covers the chat. */
   readonly uncovered: ReadonlySignal<boolean>
+  /** Goes to the tab that was asked for after the latest chat was. */
+  private backToTab: (() => void) | undefined
 
   constructor(
     private readonly desktop: Desktop,
@@ -18,6 +20,7 @@ export class ChatWindow {
   ) {
     const { host, front } = desktop
     const visible = (pane: string) => follow(lifetime, host.paneVisibility?.(pane), true)
+    lifetime.add(desktop.surfaces.tabOpened.on((back) => (this.backToTab = back)))
     const main = visible('workspace')
     const tiles = new Map<string, ReadonlySignal<boolean>>()
     this.uncovered = computed(() => {
@@ -32,7 +35,10 @@ export class ChatWindow {
 
   async show(chat: ChatAddress): Promise<void> {
     const { host, front } = this.desktop
+    this.forgetTab()
     await this.desktop.openChat(chat)
+    // Desktop cannot be told to drop a chat whose backend is still starting.
+    if (this.backToTab) return this.backToTab()
     // Desktop 0.20.4 brings the chat's tab forward when the chat changes, or when it is asked for in place.
     if (!this.uncovered.peek() && front.chat.peek().stored === chat.id) {
       const route = this.routeTo(chat)
@@ -47,8 +53,9 @@ export class ChatWindow {
     if (!host.newChat) throw new Error('This Hermes Desktop cannot start a chat for a plugin. Run hermes update.')
     const route = this.routeTo(bot)
     const elsewhere = [bot.connectionId, front.connectionId.peek()].some((id) => id !== front.primaryId.peek())
+    this.forgetTab()
     if (!route && elsewhere) await host.ensureAgent?.(bot.connectionId, bot.profile)
-    host.newChat(route ?? bot.profile)
+    if (!this.backToTab) host.newChat(route ?? bot.profile)
   }
 
   /**
@@ -65,6 +72,10 @@ export class ChatWindow {
       return isKept ? null : { ...draft, text: '/new' }
     }
     this.desktop.context.register({ id: 'reset', area: 'composer.middleware', order: FIRST, data: { handler } })
+  }
+
+  private forgetTab(): void {
+    this.backToTab = undefined
   }
 
   private routeTo({ connectionId, profile }: Pick<ChatAddress, 'connectionId' | 'profile'>) {

@@ -1,7 +1,7 @@
 import type { ReadonlySignal } from '@preact/signals'
 import { type ComponentChildren, h, render } from 'preact'
 import * as React from 'react'
-import { type Dispose, Lifetime } from '../core/lifetime'
+import { type Dispose, Emitter, Lifetime } from '../core/lifetime'
 import { Boundary } from '../ui/boundary'
 import { ownKeys } from '../ui/own-keys'
 import { follow } from './atoms'
@@ -36,6 +36,8 @@ const PLACEMENTS = {
 
 /** The places in Desktop's window where Muster draws. Disposing it leaves no tab, style or mounted view. */
 export class Surfaces {
+  /** A tab has been asked for. It comes with what brings it forward again, if it is still open. */
+  readonly tabOpened = new Emitter<() => void>()
   private readonly lifetime = new Lifetime()
   private readonly tabs = new Map<string, { render(): unknown; close: Dispose }>()
   private readonly mounted = new Set<Dispose>()
@@ -91,6 +93,7 @@ export class Surfaces {
       render,
       close: this.host.openWorkspace(`${PLUGIN_ID}:${id}`, { title, render, onClose: closed }),
     })
+    this.tabOpened.emit(() => this.tabs.has(id) && this.openTab(id, title, view, onClose))
   }
 
   closeTab(id: string): void {

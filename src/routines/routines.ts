@@ -190,7 +190,7 @@ export class Routines {
 
   /** Opens the conversation of a run, the last one unless given. Without one, it shows the routine. */
   async openRun(routine: Routine, chat = routine.result?.chat): Promise<void> {
-    if (chat) await this.bots.services.desktop.openChat({ ...splitBotId(routine.store), id: chat, messages: 1 })
+    if (chat) await this.bots.chats.window.show({ ...splitBotId(routine.store), id: chat, messages: 1 })
     else this.show(routine)
     if (chat === routine.result?.chat) await this.markSeen(routine)
   }

@@ -179,3 +179,16 @@ it('starts fresh when the pin names a chat of another title, and a Bot Chat exis
   expect(hermes.profile('ada').ui_meta['hermes-bots'].chat).toBe(onScreen(muster).storedId)
   expect(sessionsOf(muster).map(({ rows }) => rows.length)).toEqual([2, 2, 0])
 })
+
+it.each([0, 100, 1000])('stays in a room that is opened %i ms after a click on a sleeping bot', async (ms) => {
+  const muster = await launch()
+  const room = await muster.room()
+  const opening = muster.app.bots.chats.open(muster.bot('ada'))
+  if (ms > 0) await wait(ms)
+  muster.app.tabs.open(room)
+  await done(opening)
+  await wait(5000)
+  expect(muster.app.tabs.inFront(room)).toBe(true)
+  await open(muster)
+  expect(muster.app.tabs.inFront(room)).toBe(false)
+})

@@ -106,6 +106,17 @@ describeDesktop('the Bots pane', () => {
     }
   })
 
+  it('stays in a room that was opened while a chat was still on its way', async () => {
+    expect(desktop.startedBackends).not.toContain('cy')
+    await row('local/cy').click()
+    await expect.poll(() => desktop.startedBackends, patiently).toContain('cy')
+    await desktop.page.getByRole('button', { name: /Open chat/ }).click()
+    await row('local/cy').locator('.mu-spin').waitFor({ state: 'detached' })
+    await desktop.page.waitForTimeout(1500)
+    expect(await desktop.page.getByLabel('Message the room').isVisible()).toBe(true)
+    await open('local/ada')
+  })
+
   it('starts fresh on /new, and keeps the old chat readable', async () => {
     await send('/new')
     await desktop.page.getByText('Ada has a fresh chat').first().waitFor()
