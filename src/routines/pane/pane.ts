@@ -6,7 +6,7 @@ import type { Rooms } from '../../rooms/rooms'
 import type { Routines } from '../routines'
 
 const PANE = 'routines'
-const POLL_MS = 30_000
+export const POLL_MS = 30_000
 /** Long enough for Desktop to lay out a new pane. */
 const LAYOUT_MS = 500
 

@@ -12,7 +12,7 @@ import { Clock } from '../../ui/time'
 import { describeRoutine, mayBeUnsafe, promptOf, type Routine, statusOf } from '../routine'
 import { UNSAFE } from '../routines'
 import { describeMoment, offsetAt } from '../zone'
-import type { Pane } from './pane'
+import { type Pane, POLL_MS } from './pane'
 import { openRoutineDialog } from './routine-dialog'
 
 const LOOKS = {
@@ -47,6 +47,10 @@ export function RoutineRow({ pane, routine }: RowProps) {
   const status = statusOf(routine, now)
   const [icon, tone, label] = LOOKS[status === 'failing' && state === 'finished' ? 'failed' : status]
   const waits = state === 'active' && next > 0
+  useEffect(() => {
+    if (!waits || next <= now || next > now + POLL_MS) return undefined
+    return services.clock.after(next - now, () => (pane.polled.value = next))
+  })
   const abroad = waits && offset !== undefined && offset !== offsetAt(next)
   const cause =
     (mayBeUnsafe(routine) && routine.preview && UNSAFE) ||
