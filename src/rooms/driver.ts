@@ -6,6 +6,7 @@ import { Lifetime } from '../core/lifetime'
 import type { Ticket, TurnResult } from '../gateway/turn/types'
 import { calledBy } from './addressing'
 import { type Entry, unreadIn } from './engine/entries'
+import { fold } from './engine/fold'
 import { nextSteps, type Step } from './engine/next'
 import { isRunning, type RoomState, readUpTo, type Work } from './engine/state'
 import { conversationOf, promptFor } from './prompt'
@@ -52,18 +53,25 @@ export class Driver {
 
   private async drive(): Promise<void> {
     while (!this.lifetime.ended) {
-      const state = await this.store((stored, at) => {
-        const { members, limits } = this.room.definition.peek()
-        return nextSteps(stored, members, limits).map((step) => this.entryFor(step, stored, at))
-      })
+      const state = await this.store((stored, at) => this.entriesAfter(stored, at))
       if (!state || !isRunning(state)) return
-      for (const work of state.working) {
-        if (!this.playing.has(work.id)) void this.play(work, state)
-        else if (work.stopping) this.room.turns.stop(work.id)
-      }
-      for (const id of this.playing) if (!state.working.some((work) => work.id === id)) this.playing.delete(id)
+      this.carryOut(state)
       await this.bell.wait(RECHECK_MS)
     }
+  }
+
+  private carryOut(state: RoomState): void {
+    if (this.lifetime.ended) return
+    for (const work of state.working) {
+      if (!this.playing.has(work.id)) void this.play(work, state)
+      else if (work.stopping) this.room.turns.stop(work.id)
+    }
+    for (const id of this.playing) if (!state.working.some((work) => work.id === id)) this.playing.delete(id)
+  }
+
+  private entriesAfter(state: RoomState, at: number): Entry[] {
+    const { members, limits } = this.room.definition.peek()
+    return nextSteps(state, members, limits).map((step) => this.entryFor(step, state, at))
   }
 
   private entryFor(step: Step, state: RoomState, at: number): Entry {
@@ -97,12 +105,15 @@ export class Driver {
       said.outcome === 'replied' &&
       calledBy(said.text, room.definition.peek(), room.seated.peek(), room.userName.peek())
     const name = room.bots.roster.titleOf(bot)
-    await this.store((stored, at) =>
-      stored.working.some((other) => other.id === id)
-        ? [{ kind: 'turn', at, id, bot, name, ...said, ...calls, steps, tokens, model }]
-        : [],
-    )
+    const after = await this.store((stored, at) => {
+      if (!stored.working.some((other) => other.id === id)) return []
+      const turn: Entry = { kind: 'turn', at, id, bot, name, ...said, ...calls, steps, tokens, model }
+      // The next member starts in the same write, which spares it a wait for storage and a frame.
+      const next = this.entriesAfter(fold(stored, { ...turn, seq: stored.seq + 1 }), at)
+      return [turn, ...next.filter((entry) => entry.kind === 'started')]
+    })
     shown.dispose()
+    if (after && this.driving) this.carryOut(after)
   }
 
   private readyNext(): void {
