@@ -64,6 +64,15 @@ describe.each(KIND_NAMES)('the Routines pane on %s', (kind) => {
 })
 
 describe('the Routines pane', () => {
+  it('shows a routine as due the moment that it is', async () => {
+    const { app, hermes } = await launch({ shell: true })
+    addJob(hermes, 'ada', { nextRunAt: Date.now() + 10_000 })
+    app.routines.show('local/ada')
+    await until(() => pane().getByText(/^Next:/))
+    await wait(10_100)
+    expect(pane().queryByText(/^Due:/)).not.toBeNull()
+  })
+
   it('opens as a tab when Desktop will not show the pane', async () => {
     const { app, desktop, hermes } = await launch({ shell: true })
     addJob(hermes, 'ada', { name: 'Letters' })
