@@ -1,8 +1,18 @@
 import { computed, type ReadonlySignal } from '@preact/signals'
+import { messageOf } from '../core/errors'
 import type { Lifetime } from '../core/lifetime'
 import { follow } from './atoms'
 import type { Draft } from './composer'
-import type { ChatAddress, Desktop } from './desktop'
+import type { Desktop } from './desktop'
+
+export interface ChatAddress {
+  connectionId: string
+  profile: string
+  /** The stored session id. */
+  id: string
+  /** How many messages it holds: Desktop waits for a transcript only if there is one. */
+  messages: number
+}
 
 /** Before Bot Mode's middleware, which would turn the command into another. */
 const FIRST = -1000
@@ -36,7 +46,7 @@ export class ChatWindow {
   async show(chat: ChatAddress): Promise<void> {
     const { host, front } = this.desktop
     this.forgetTab()
-    await this.desktop.openChat(chat)
+    await this.open(chat)
     // Desktop cannot be told to drop a chat whose backend is still starting.
     if (this.backToTab) return this.backToTab()
     // Desktop 0.20.4 brings the chat's tab forward when the chat changes, or when it is asked for in place.
@@ -49,12 +59,11 @@ export class ChatWindow {
 
   /** Shows an empty draft for the profile. */
   async startDraft(bot: Pick<ChatAddress, 'connectionId' | 'profile'>): Promise<void> {
-    const { host, front } = this.desktop
+    const { host } = this.desktop
     if (!host.newChat) throw new Error('This Hermes Desktop cannot start a chat for a plugin. Run hermes update.')
     const route = this.routeTo(bot)
-    const elsewhere = [bot.connectionId, front.connectionId.peek()].some((id) => id !== front.primaryId.peek())
     this.forgetTab()
-    if (!route && elsewhere) await host.ensureAgent?.(bot.connectionId, bot.profile)
+    if (!route && this.needsSwitch(bot.connectionId)) await host.ensureAgent?.(bot.connectionId, bot.profile)
     if (!this.backToTab) host.newChat(route ?? bot.profile)
   }
 
@@ -74,10 +83,32 @@ export class ChatWindow {
     this.desktop.context.register({ id: 'reset', area: 'composer.middleware', order: FIRST, data: { handler } })
   }
 
+  /** Resolves once the chat is on screen, or the user has gone on to another. */
+  private async open(chat: ChatAddress): Promise<void> {
+    const { connectionId, profile, id, messages } = chat
+    const { host } = this.desktop
+    if (!host.openSession) throw new Error('This Hermes Desktop cannot open a chat for a plugin. Run hermes update.')
+    const route = this.routeTo(chat)
+    if (!route && this.needsSwitch(connectionId)) await host.ensureAgent?.(connectionId, profile)
+    const options = { profile, route, awaitHydration: true, expectHistory: messages > 0 }
+    try {
+      await host.openSession(id, { ...options, intent: 'main', keepAllProfilesScope: route !== undefined })
+    } catch (error) {
+      if (!messageOf(error).includes('superseded')) throw error
+    }
+  }
+
+  /** To Desktop 0.20.4 a bare profile name means the primary connection, and only while that is in front. */
+  private needsSwitch(connectionId: string): boolean {
+    const { front } = this.desktop
+    return [connectionId, front.connectionId.peek()].some((id) => id !== front.primaryId.peek())
+  }
+
   private forgetTab(): void {
     this.backToTab = undefined
   }
 
+  /** Desktops that can retain a route open a chat along one, with no switch: apps/desktop/src/sdk/index.ts. */
   private routeTo({ connectionId, profile }: Pick<ChatAddress, 'connectionId' | 'profile'>) {
     const { host, registry } = this.desktop
     const transport = registry.transports.peek().find((known) => known.id === connectionId)

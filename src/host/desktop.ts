@@ -9,15 +9,6 @@ import { Registry } from './registry'
 import type { Host, PluginContext, Sdk, Toast } from './sdk'
 import { Surfaces } from './surfaces'
 
-export interface ChatAddress {
-  connectionId: string
-  profile: string
-  /** The stored session id. */
-  id: string
-  /** How many messages it holds: Desktop waits for a transcript only if there is one. */
-  messages: number
-}
-
 /** Hermes Desktop, as the rest of Muster sees it. */
 export class Desktop {
   readonly front: Front
@@ -46,25 +37,6 @@ export class Desktop {
   get lacksRooms(): string | undefined {
     const able = this.host.requestProfile && this.host.openWorkspace
     return able ? undefined : 'This Hermes Desktop is too old for rooms. Run hermes update.'
-  }
-
-  /** Resolves once the chat is on screen, or the user has gone on to another. */
-  async openChat({ connectionId, profile, id, messages }: ChatAddress): Promise<void> {
-    const { host, front } = this
-    if (!host.openSession) throw new Error('This Hermes Desktop cannot open a chat for a plugin. Run hermes update.')
-    // Desktops that can retain a route also open a chat along one, without switching gateway:
-    // apps/desktop/src/sdk/index.ts.
-    const transport = this.registry.transports.peek().find((known) => known.id === connectionId)
-    const route = host.retainProfile && transport?.route(profile)
-    // To Desktop 0.20.4 a bare profile name means the primary connection, and only while that is in front.
-    const primaryOnly = [connectionId, front.connectionId.peek()].every((other) => other === front.primaryId.peek())
-    if (!route && !primaryOnly) await host.ensureAgent?.(connectionId, profile)
-    const options = { profile, route, awaitHydration: true, expectHistory: messages > 0 }
-    try {
-      await host.openSession(id, { ...options, intent: 'main', keepAllProfilesScope: route !== undefined })
-    } catch (error) {
-      if (!messageOf(error).includes('superseded')) throw error
-    }
   }
 
   toast(toast: Toast): void {
