@@ -26,14 +26,36 @@ export function loaderProblems(source) {
 /** Node's own zlib gives other bytes from one release to the next, and the build must give the same everywhere. */
 export const packed = (css) => Buffer.from(zlibSync(Buffer.from(css), { level: 9 })).toString('base64')
 
+/** Compiles JSX to calls of `h`, which are several KiB smaller than those of the automatic runtime. */
+const jsxAsCalls = {
+  name: 'jsx',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.tsx$/ }, async ({ path }) => ({
+      contents: `${await readFile(path, 'utf8')}import { Fragment as __Fragment, h as __h } from 'preact'`,
+      loader: 'tsx',
+    }))
+  },
+}
+
+/**
+ * Makes the whole bundle the body of `register`. A page never frees a module, so whatever stood at the top level would
+ * outlive every reload of the plugin. The brackets have V8 compile the function with the module, not parse it twice.
+ */
+function asPlugin(code, manifest) {
+  const imports = /import\*as [\w$]+ from"[^"]+";/g
+  const register = `(function(pluginContext){${code.replace(imports, '')}})`
+  return `${code.match(imports).join('')}export default{...${JSON.stringify(manifest)},register:${register}}`
+}
+
 /** Bundles the plugin. The first pass gathers the CSS that the second embeds, and shows which names it may shorten. */
 export async function bundle() {
-  const { version } = JSON.parse(await readFile(`${root}package.json`, 'utf8'))
+  const readJson = async (path) => JSON.parse(await readFile(root + path, 'utf8'))
+  const { version } = await readJson('package.json')
   const pass = (css, mangleProps) =>
     build({
       absWorkingDir: root,
-      entryPoints: { plugin: 'src/main.ts' },
-      outdir: '.',
+      stdin: { contents: `import { register } from './main'; register(pluginContext)`, resolveDir: `${root}src` },
+      outfile: 'plugin.js',
       bundle: true,
       format: 'esm',
       target: 'chrome130',
@@ -41,7 +63,7 @@ export async function bundle() {
       minify: true,
       mangleProps,
       tsconfigRaw: { compilerOptions: { jsx: 'react', jsxFactory: '__h', jsxFragmentFactory: '__Fragment' } },
-      inject: ['src/jsx.ts'],
+      plugins: [jsxAsCalls],
       external: HOST_MODULES,
       define: { MUSTER_CSS: JSON.stringify(packed(css)), MUSTER_VERSION: JSON.stringify(version) },
       metafile: true,
@@ -54,13 +76,14 @@ export async function bundle() {
   const { code, errors } = minifySync('plugin.js', output(result, 'plugin.js'), { module: true })
   if (errors.length > 0) throw new Error(errors[0].message)
   const banner = `// Muster ${version}, MIT licence. Built from src/. Bundles DOMPurify and others: see THIRD-PARTY.md`
-  return { source: `${banner}\n${code}\n`, outputs: result.metafile.outputs }
+  const plugin = asPlugin(code, await readJson('src/host/manifest.json'))
+  return { source: `${banner}\n${plugin}\n`, outputs: result.metafile.outputs }
 }
 
 function printSizes({ source, outputs }) {
   const sizes = new Map()
   for (const [path, { bytesInOutput }] of Object.entries(outputs['plugin.js'].inputs)) {
-    const part = path.match(/node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1] ?? path.match(/^[^/]+\/[^/]+/)[0]
+    const part = path.match(/node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1] ?? path.match(/^[^/]+(\/[^/]+)?/)[0]
     sizes.set(part, (sizes.get(part) ?? 0) + bytesInOutput)
   }
   const rows = [...sizes].sort((a, b) => b[1] - a[1])

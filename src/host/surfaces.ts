@@ -5,11 +5,10 @@ import { type Dispose, Emitter, Lifetime } from '../core/lifetime'
 import { Boundary } from '../ui/boundary'
 import { ownKeys } from '../ui/own-keys'
 import { follow } from './atoms'
+import { id as PLUGIN_ID } from './manifest.json'
 import type { Host, PluginContext } from './sdk'
 import { addStyles } from './styles'
 import './surfaces.css'
-
-export const PLUGIN_ID = 'muster'
 
 export type View = () => ComponentChildren
 
