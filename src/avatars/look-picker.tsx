@@ -1,7 +1,7 @@
-import { nanoid } from 'nanoid/non-secure'
 import type { ComponentChildren } from 'preact'
 import { useState } from 'preact/hooks'
 import { Button } from '../ui/button'
+import { useUniqueId } from '../ui/unique-id'
 import { BLOB, blobPicture, isBlob } from './blob'
 import { Face } from './face'
 import { COLOR_NAMES, COLORS, type Look, SHAPES } from './look'
@@ -19,7 +19,7 @@ interface ChoicesProps {
 
 /** Native radio buttons: one tab stop for the row, and the arrow keys choose. */
 function Choices({ label, values, chosen, onChoose, draw }: ChoicesProps) {
-  const [group] = useState(() => nanoid())
+  const group = useUniqueId()
   return (
     <div class="mu-looks" role="radiogroup" aria-label={label}>
       {values.map((value) => {

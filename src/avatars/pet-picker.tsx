@@ -3,9 +3,9 @@ import { fold } from '../core/text'
 import type { Connection } from '../gateway/connection'
 import { listPets, type Pet, readPet } from '../gateway/pictures'
 import { Field, TextInput } from '../ui/field'
+import { onEnter } from '../ui/keys'
 import { useLoaded } from '../ui/loaded'
 import { Notice } from '../ui/notice'
-import { onEnter } from '../ui/on-enter'
 
 /** The gateway downloads a sheet of sprites for each pet that it has not shown before. */
 const SHOWN = 6

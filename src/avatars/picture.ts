@@ -1,4 +1,5 @@
-import { blobOf, scalePicture } from '../ui/picture'
+import { blobOf } from '../core/data-url'
+import { scalePicture } from '../ui/picture'
 
 /** The side of an uploaded picture, as in Bot Mode. */
 const EDGE = 256

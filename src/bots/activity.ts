@@ -3,7 +3,9 @@ import type { Clock } from '../core/clock'
 import { sameData } from '../core/data'
 import { type Dispose, Emitter, Lifetime } from '../core/lifetime'
 import { clip, oneLine } from '../core/text'
-import { type ChatEvent, onChatEvent } from '../gateway/chat-events'
+import { type ChatEvent, chatEventIn } from '../gateway/chat-events'
+import type { Connections } from '../gateway/connections'
+import { onEveryEvent } from '../gateway/every-event'
 import type { ChatSummary } from '../gateway/profile'
 import type { Desktop } from '../host/desktop'
 import { type BotId, botId } from './bot'
@@ -73,6 +75,7 @@ export class Activity {
     private readonly roster: Roster,
     private readonly desktop: Desktop,
     private readonly clock: Clock,
+    connections: Connections,
   ) {
     this.lifetime.add(
       desktop.front.chat.subscribe(({ connectionId, profile, live, stored }) => {
@@ -86,13 +89,7 @@ export class Activity {
         const next = Math.min(...this.recent.value.values())
         return Number.isFinite(next) ? clock.after(next - clock.now(), () => this.lapses.value++) : undefined
       }),
-      effect(() => {
-        const listening = new Lifetime()
-        for (const { connection } of roster.machines.value) {
-          listening.add(onChatEvent(connection.transport, (event) => this.hear(connection.id, event)))
-        }
-        return listening.dispose
-      }),
+      onEveryEvent(connections, (event, connectionId) => this.hear(connectionId, chatEventIn(event))),
     )
   }
 
@@ -121,7 +118,8 @@ export class Activity {
     this.lifetime.dispose()
   }
 
-  private hear(connectionId: string, event: ChatEvent): void {
+  private hear(connectionId: string, event: ChatEvent | undefined): void {
+    if (!event) return
     const { live } = event
     // Shared gateways use one id for a session, loaded or not.
     const stored = event.is === 'identified' ? event.stored : (this.chats.peek().get(live)?.stored ?? live)

@@ -6,12 +6,10 @@ import { findOrCreateBotChat, retireBotChat } from '../gateway/bot-chat'
 import { BOT_CHAT } from '../gateway/profile'
 import { type ChatAddress, ChatWindow } from '../host/chat-window'
 import type { Desktop } from '../host/desktop'
-import type { Bot, BotId } from './bot'
+import type { Bot, BotAddress, BotId } from './bot'
 import type { Roster } from './roster'
 
 export type Opening = { is: 'opening' } | { is: 'failed'; reason: string }
-
-type Owner = Pick<Bot, 'connectionId' | 'profile'>
 
 /** Each bot's one lasting chat, and the way to its others. */
 export class BotChats {
@@ -25,8 +23,6 @@ export class BotChats {
   })
   private readonly lookups = new SharedRuns<ChatAddress>()
   private readonly renewals = new SharedRuns<void>()
-  /** The user's latest wish. A slow lookup must not pull them back from where they have gone since. */
-  private latest: { bot?: BotId; done?: Promise<void> } = {}
 
   constructor(
     private readonly roster: Roster,
@@ -34,7 +30,6 @@ export class BotChats {
     lifetime: Lifetime,
   ) {
     this.window = new ChatWindow(desktop, lifetime)
-    lifetime.add(desktop.surfaces.tabOpened.on(() => (this.latest = {})))
   }
 
   /** Finds the chat, or makes it. However many ask at once, in however many windows, there is one. */
@@ -43,29 +38,18 @@ export class BotChats {
   }
 
   /** Never rejects: a failure is kept in `openings`, and the pane shows it with Retry. */
-  open(bot: Bot): Promise<void> {
-    if (this.latest.bot === bot.id && this.latest.done) return this.latest.done
-    const wish: BotChats['latest'] = { bot: bot.id }
-    const open = async (): Promise<void> => {
-      let outcome: Opening | undefined
-      this.mark(bot.id, { is: 'opening' })
-      try {
-        const chat = await this.find(bot)
-        if (this.latest === wish) await this.window.show(chat)
-      } catch (error) {
-        outcome = { is: 'failed', reason: messageOf(error) }
-      }
-      wish.done = undefined
-      if (this.latest === wish || this.latest.bot !== bot.id) this.mark(bot.id, outcome)
-    }
-    this.latest = wish
-    wish.done = open()
-    return wish.done
+  async open(bot: Bot): Promise<void> {
+    const opening: Opening = { is: 'opening' }
+    this.mark(bot.id, opening)
+    const outcome = await this.window.show(this.find(bot)).then(
+      () => undefined,
+      (error: unknown): Opening => ({ is: 'failed', reason: messageOf(error) }),
+    )
+    if (this.openings.peek().get(bot.id) === opening) this.mark(bot.id, outcome)
   }
 
   /** Opens any stored conversation of a bot. Never rejects: a failure is shown with Retry. */
-  async openConversation({ connectionId, profile }: Owner, id: string, messages = 0): Promise<void> {
-    this.latest = {}
+  async openConversation({ connectionId, profile }: BotAddress, id: string, messages = 0): Promise<void> {
     await this.window.show({ connectionId, profile, id, messages }).catch((error: unknown) => {
       const retry = (): void => void this.openConversation({ connectionId, profile }, id, messages)
       const action = { label: 'Retry', onClick: retry }
@@ -74,8 +58,7 @@ export class BotChats {
   }
 
   /** An ordinary chat with the bot, beside its Bot Chat. */
-  newChat(bot: Owner): Promise<void> {
-    this.latest = {}
+  newChat(bot: BotAddress): Promise<void> {
     return this.window.startDraft(bot).catch(this.desktop.reportFailure('Could not start a chat'))
   }
 
@@ -90,7 +73,6 @@ export class BotChats {
         return this.lookUp(this.roster.byId.peek().get(bot.id) ?? bot, old.messages > 0 ? old.id : undefined)
       })
       if (fresh.messages > 0) throw new Error('Hermes gave a chat that is not empty. Try again.')
-      this.latest = {}
       await this.open(bot)
     })
   }

@@ -33,6 +33,8 @@ export interface Bot {
   details: Profile
 }
 
+export type BotAddress = Pick<Bot, 'connectionId' | 'profile'>
+
 /** What only the whole roster can say of a bot. */
 export type Origin = Pick<Bot, 'connectionId' | 'machine' | 'handle' | 'rank'>
 
@@ -41,7 +43,7 @@ export function botId(connectionId: string, profile: string): BotId {
   return `${connectionId}/${profile}`
 }
 
-export function splitBotId(id: BotId): { connectionId: string; profile: string } {
+export function splitBotId(id: BotId): BotAddress {
   const slash = id.lastIndexOf('/')
   return { connectionId: id.slice(0, slash), profile: id.slice(slash + 1) }
 }

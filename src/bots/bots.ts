@@ -41,7 +41,7 @@ export class Bots {
     const { lifetime, connections, desktop, database, clock } = services
     this.roster = lifetime.own(new Roster(connections, desktop.registry, database, clock))
     this.chats = new BotChats(this.roster, desktop, lifetime)
-    this.activity = lifetime.own(new Activity(this.roster, desktop, clock))
+    this.activity = lifetime.own(new Activity(this.roster, desktop, clock, connections))
     this.marks = new Marks(services, this.roster, this.chats, this.activity)
     this.deleted.on((id) => {
       this.marks.forget(id)

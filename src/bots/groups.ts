@@ -15,7 +15,7 @@ export function groupNamed(roster: Roster, typed: string, newId: () => string): 
 
 /** Bot Mode's own groups are left alone: it would run a room of its own for every name written there. */
 export function moveToGroup(roster: Roster, bot: Bot, group: GroupRef | undefined): Promise<void> {
-  return roster.updateMeta(bot, () => ({ own: { group: group ? { id: group.id, name: group.name } : null } }))
+  return roster.rearrange(bot, () => ({ own: { group: group ? { id: group.id, name: group.name } : null } }))
 }
 
 /** The group keeps its id, and so its room. */

@@ -1,8 +1,7 @@
-import { computed, effect, signal, untracked } from '@preact/signals'
+import { computed, effect, type ReadonlySignal, untracked } from '@preact/signals'
 import * as v from 'valibot'
 import { hashOf } from '../avatars/look'
 import { sameData } from '../core/data'
-import { messageOf } from '../core/errors'
 import { clip, oneLine } from '../core/text'
 import type { ChatSummary } from '../gateway/profile'
 import type { Services } from '../host/services'
@@ -42,8 +41,8 @@ const lastWords = (text: string): number => hashOf(oneLine(text.slice(0, 800)).s
 
 /** What the user has yet to see in each Bot Chat, and whether its last turn failed. */
 export class Marks {
-  /** Why the last change could not be stored. */
-  readonly problem = signal<string | undefined>(undefined)
+  /** Why the marks could not be read or stored. */
+  readonly problem: ReadonlySignal<string | undefined>
   private readonly stored
   private readonly viewed
   /** Each listing is weighed once, so that a window with an old one cannot undo what another has stored. */
@@ -56,6 +55,7 @@ export class Marks {
     private readonly activity: Activity,
   ) {
     this.stored = new StoredValue(services, MARKS_FORMAT, {})
+    this.problem = this.stored.problem
     this.viewed = computed(() => (chats.window.uncovered.value ? chats.current.value : undefined))
     const toClear = computed(() => (this.viewed.value && this.isUnread(this.viewed.value) ? this.viewed.value : ''))
     services.lifetime.add(
@@ -83,7 +83,7 @@ export class Marks {
   /** A new bot of the same name starts clean. */
   forget(id: BotId): void {
     this.weighed.delete(id)
-    this.store(({ [id]: _, ...others }) => others)
+    this.stored.updateInBackground(({ [id]: _, ...others }) => others)
   }
 
   private hear({ bot, text, mine, failure }: Heard): void {
@@ -123,13 +123,6 @@ export class Marks {
         marks[id] = { ...next(marks[id] ?? FIRST_SIGHT), since: marks[id]?.since ?? now }
       return marks
     }
-    this.store(apply)
-  }
-
-  private store(change: (marks: Record<BotId, Mark>) => Record<BotId, Mark>): void {
-    void this.stored
-      .update(change)
-      .then(() => undefined, messageOf)
-      .then((problem) => (this.problem.value = problem))
+    this.stored.updateInBackground(apply)
   }
 }

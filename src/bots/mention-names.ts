@@ -1,3 +1,5 @@
+import { withoutAccents } from '../core/text'
+
 export interface Mentionable {
   readonly id: string
   readonly profile: string
@@ -30,9 +32,7 @@ export function foldCluster(cluster: string): string {
     .replace(/[‐‑]/, '-')
 }
 
-export const fold = (text: string): string => text.replace(CLUSTERS, foldCluster)
-export const withoutAccents = (text: string): string => text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '')
-
+export const foldName = (text: string): string => text.replace(CLUSTERS, foldCluster)
 const wordsOf = (title: string) => title.replace(/['’]/g, '').match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? []
 export const slugOf = (title: string): string => wordsOf(title).join('-').toLowerCase()
 
@@ -46,7 +46,7 @@ export function handleOf(bot: Pick<Mentionable, 'profile' | 'handle'>): string {
 
 /** A title as written, as a slug and squashed. */
 function spellings(title = ''): string[] {
-  const written = fold(title.slice(0, MAX_NAME)).trim().replace(/^@/, '').replace(/\s+/g, ' ')
+  const written = foldName(title.slice(0, MAX_NAME)).trim().replace(/^@/, '').replace(/\s+/g, ' ')
   const words = wordsOf(written)
   return [written, words.join('-'), words.join(''), words.join('_'), words.join(' ')]
 }
@@ -73,8 +73,8 @@ function buildIndex(bots: readonly Mentionable[], userName: string): NameIndex {
         if (name && !targets.has(name)) claimed.set(name, (claimed.get(name) ?? new Set<string>()).add(bot.id))
     for (const [name, ids] of claimed) targets.set(name, { ids: [...ids] })
   }
-  claim((bot) => [fold(handleOf(bot))])
-  claim((bot) => [fold(bot.profile), fold(publicName(bot.profile))])
+  claim((bot) => [foldName(handleOf(bot))])
+  claim((bot) => [foldName(bot.profile), foldName(publicName(bot.profile))])
   claim((bot) => [...spellings(bot.title), ...spellings(bot.name)])
   for (const name of spellings(userName)) if (name && !targets.has(name)) targets.set(name, { ids: [], word: 'user' })
   claim((bot) => [bot.title, bot.name].flatMap((name = '') => spellings(withoutAccents(name))))

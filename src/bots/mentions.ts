@@ -1,6 +1,7 @@
+import { withoutAccents } from '../core/text'
 import type { Decoration } from '../ui/markdown-html'
 import { lexMarkdown, walkProse } from '../ui/prose'
-import { fold, handleOf, type Mentionable, nameIndex, slugOf, withoutAccents } from './mention-names'
+import { foldName, handleOf, type Mentionable, nameIndex, slugOf } from './mention-names'
 import { type Mention, scanMentions } from './mention-scan'
 
 export { handleOf, type Mentionable }
@@ -45,7 +46,7 @@ export function findMentions(text: string, bots: readonly Mentionable[], userNam
   for (const prose of proseOf(text))
     for (const { start, end, target } of scanMentions(prose, nameIndex(bots, userName))) {
       const name = prose.slice(start + 1, end)
-      const key = fold(name)
+      const key = foldName(name)
       substance += substanceOf(name)
       if (!target) unknown.set(key, unknown.get(key) ?? name)
       else if (target.word) words.add(target.word)
@@ -76,7 +77,7 @@ export interface Completion {
   matches: { id: string; insert: string }[]
 }
 
-const searchable = (text: string) => withoutAccents(fold(text))
+const searchable = (text: string) => withoutAccents(foldName(text))
 
 interface Offer {
   id: string

@@ -53,7 +53,7 @@ export function moveBeside(roster: Roster, bot: Bot, target: Bot, after: boolean
   const places = roster.bots.peek().map(placeOf).sort()
   const [low, high] = after ? [own, places.find((it) => it > own)] : [places.findLast((it) => it < own), own]
   const pinned = Boolean(target.meta.shared.pinned)
-  return roster.updateMeta(bot, ({ shared }) => ({
+  return roster.rearrange(bot, ({ shared }) => ({
     own: { order: placeBetween(low, high), ...(bot.group?.id !== target.group?.id && { group: target.group ?? null }) },
     ...(Boolean(shared.pinned) !== pinned && { shared: { pinned } }),
   }))

@@ -1,4 +1,5 @@
-import { ROOM_WORDS, withoutAccents } from './mention-names'
+import { withoutAccents } from '../core/text'
+import { ROOM_WORDS } from './mention-names'
 
 const MAX_LENGTH = 64
 const HERMES_NAMES = 'hermes default test tmp root sudo'.split(' ')

@@ -1,13 +1,14 @@
-import { computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals'
-import type { Clock } from '../core/clock'
+import { computed, effect, type ReadonlySignal, signal } from '@preact/signals'
+import { type Clock, repeat } from '../core/clock'
 import { Lifetime } from '../core/lifetime'
 import type { Connection } from '../gateway/connection'
 import type { Connections } from '../gateway/connections'
 import type { Profile } from '../gateway/profile'
+import type { MetaPatch } from '../gateway/profiles'
 import type { Registry } from '../host/registry'
 import type { Database } from '../storage/database'
 import { Records } from '../storage/records'
-import { type Bot, type BotId, distinctHandle, type GroupRef, type Origin, toBot } from './bot'
+import { type Bot, type BotAddress, type BotId, botId, distinctHandle, type GroupRef, type Origin, toBot } from './bot'
 import { Machine, ROSTER_FORMAT } from './machine'
 import { handleOf } from './mention-names'
 import { type BotMeta, type MetaChange, patchMeta, readMeta } from './meta'
@@ -33,6 +34,8 @@ export class Roster {
   readonly groups = computed(() => groupsOf(this.bots.value))
   private readonly lifetime = new Lifetime()
   private readonly built = new WeakMap<Profile, Bot>()
+  /** Changes that are on show while they are still being stored. */
+  private readonly unstored = signal<readonly { bot: Bot; patch: MetaPatch }[]>([])
   private lastRefresh = 0
 
   constructor(
@@ -66,13 +69,10 @@ export class Roster {
     this.lifetime.add(
       effect(() => {
         if (!watched.value) return undefined
-        let cancel = (): void => {}
-        const poll = (): void => {
+        return repeat(this.clock, () => {
           if (this.clock.now() - this.lastRefresh >= MIN_GAP_MS) void this.refresh()
-          cancel = this.clock.after(this.bots.value.length > LONG_ROSTER ? POLL_MS.long : POLL_MS.usual, poll)
-        }
-        untracked(poll)
-        return () => cancel()
+          return this.bots.value.length > LONG_ROSTER ? POLL_MS.long : POLL_MS.usual
+        })
       }),
     )
   }
@@ -95,11 +95,26 @@ export class Roster {
     return this.byId.value.get(id)?.title ?? fallback
   }
 
-  /** Changes what is stored on a bot's profile. `change` is given a fresh reading, and may be asked more than once. */
-  async updateMeta(bot: Pick<Bot, 'connectionId' | 'profile'>, change: (meta: BotMeta) => MetaChange): Promise<void> {
+  /**
+   * Changes what is stored on a bot's profile. `change` is given a fresh reading, and may be asked more than once.
+   * A profile that `isNew` has nothing stored, and so needs no reading first.
+   */
+  async updateMeta(bot: BotAddress, change: (meta: BotMeta) => MetaChange, isNew = false): Promise<void> {
     const { profiles } = this.connectionOf(bot)
-    const stored = await profiles.updateMeta(bot.profile, (meta) => patchMeta(meta, change(readMeta(meta))))
+    const stored = await profiles.updateMeta(bot.profile, (meta) => patchMeta(meta, change(readMeta(meta))), isNew)
     this.machine(bot.connectionId)?.update(stored)
+  }
+
+  /** As `updateMeta`, for a move in the list. That shows at once, and is taken back if it cannot be stored. */
+  async rearrange(asked: Bot, change: (meta: BotMeta) => MetaChange): Promise<void> {
+    const bot = this.byId.peek().get(asked.id) ?? asked
+    const shown = { bot, patch: patchMeta(bot.details.meta, change(bot.meta)) }
+    this.unstored.value = [...this.unstored.peek(), shown]
+    try {
+      await this.updateMeta(bot, change)
+    } finally {
+      this.unstored.value = this.unstored.peek().filter((other) => other !== shown)
+    }
   }
 
   dispose(): void {
@@ -109,7 +124,7 @@ export class Roster {
   private assemble(): Bot[] {
     const lists = this.machines.value.map(({ connection, profiles }) => ({
       connection,
-      profiles: profiles.value ?? [],
+      profiles: (profiles.value ?? []).map((profile) => this.withUnstored(connection.id, profile)),
     }))
     const reserved = new Set(lists.flatMap(({ profiles }) => profiles.map(({ name }) => handleOf({ profile: name }))))
     const taken = new Set<string>()
@@ -126,6 +141,11 @@ export class Roster {
         return this.botFor(profile, { connectionId: connection.id, machine, handle, rank: ranks.get(called) })
       }),
     )
+  }
+
+  private withUnstored(connectionId: string, stored: Profile): Profile {
+    const own = this.unstored.value.filter(({ bot }) => bot.id === botId(connectionId, stored.name))
+    return own[0] ? { ...stored, meta: Object.assign({}, stored.meta, ...own.map(({ patch }) => patch)) } : stored
   }
 
   private botFor(profile: Profile, origin: Origin): Bot {

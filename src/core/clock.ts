@@ -1,3 +1,4 @@
+import { untracked } from '@preact/signals'
 import type { Dispose } from './lifetime'
 
 export interface Clock {
@@ -35,6 +36,21 @@ export function createClock(): Clock & { dispose: Dispose } {
 
 export function sleep(clock: Clock, ms: number): Promise<void> {
   return new Promise((resolve) => clock.after(ms, resolve))
+}
+
+/** Runs `task` now, and again after as many milliseconds as it gives, until the result is called. */
+export function repeat(clock: Clock, task: () => number): Dispose {
+  let cancel: Dispose | undefined
+  let ended = false
+  const run = (): void => {
+    const ms = task()
+    if (!ended) cancel = clock.after(ms, run)
+  }
+  untracked(run)
+  return () => {
+    ended = true
+    cancel?.()
+  }
 }
 
 /** Lets one async loop wait for a ring or a time-out. A ring that nobody was waiting for ends the next wait. */

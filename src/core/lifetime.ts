@@ -1,5 +1,11 @@
 export type Dispose = () => void
 
+export const together =
+  (disposers: readonly Dispose[]): Dispose =>
+  () => {
+    for (const dispose of disposers) dispose()
+  }
+
 /** Collects what must be undone together. */
 export class Lifetime {
   private disposers: Dispose[] = []
@@ -14,6 +20,14 @@ export class Lifetime {
   own<T extends { dispose(): void }>(thing: T): T {
     this.add(() => thing.dispose())
     return thing
+  }
+
+  /** For something short-lived. It ends with this one at the latest, and leaves no trace here when it ends sooner. */
+  child(): Lifetime {
+    const child = new Lifetime()
+    this.add(child.dispose)
+    child.add(() => (this.disposers = this.disposers.filter((dispose) => dispose !== child.dispose)))
+    return child
   }
 
   readonly dispose = (): void => {

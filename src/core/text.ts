@@ -1,6 +1,20 @@
 /** For comparing and searching as people expect: case, accents, width and extra spaces do not count. */
 export function fold(text: string): string {
-  return oneLine(text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '')).toLowerCase()
+  return oneLine(withoutAccents(text)).toLowerCase()
+}
+
+export function withoutAccents(text: string): string {
+  return text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '')
+}
+
+/** The folded words of a query. */
+export function wordsOf(query: string): string[] {
+  return [...new Set(fold(query).split(' '))].filter(Boolean)
+}
+
+/** A text matches when it holds every word, in any order and anywhere: Chinese has no spaces to split on. */
+export function hasWords(folded: string, words: readonly string[]): boolean {
+  return words.every((word) => folded.includes(word))
 }
 
 export function oneLine(text: string): string {

@@ -1,4 +1,3 @@
-import { logFailure } from '../core/errors'
 import type { Connection } from './connection'
 import { BOT_CHAT, type ChatSummary } from './profile'
 import { ifNoSuchSession } from './rpc'
@@ -82,5 +81,5 @@ export async function listConversations(connection: Connection, profile: string)
 /** On the bot's own backend Desktop may be showing the session, so there it stays loaded. */
 async function unload(session: Session): Promise<void> {
   if (session.backend === session.profile || session.busy) return
-  await session.kind.closeSession(session).catch(logFailure('Could not close a session'))
+  await session.close()
 }

@@ -1,7 +1,6 @@
 import * as v from 'valibot'
-import type { Dispose } from '../core/lifetime'
 import { text } from './rpc'
-import type { Transport } from './transport'
+import type { GatewayEvent } from './transport'
 
 /** What happens in any session whose events reach this Desktop. */
 export type ChatEvent = { live: string } & (
@@ -12,16 +11,13 @@ export type ChatEvent = { live: string } & (
 
 const Payload = v.object({ stored_session_id: text, text, status: text, error: text })
 
-export function onChatEvent(transport: Transport, listener: (event: ChatEvent) => void): Dispose {
-  return transport.onEvent(({ type, session_id: live, payload }) => {
-    if (!live) return
-    if (type === 'message.start') return listener({ live, is: 'started' })
-    if (type !== 'session.info' && type !== 'message.complete') return
-    const parsed = v.safeParse(Payload, payload)
-    if (!parsed.success) return
-    const { stored_session_id: stored, text, status, error } = parsed.output
-    if (type === 'message.complete') {
-      listener({ live, is: 'ended', ...(status === 'error' ? { error: error || text } : { reply: text }) })
-    } else if (stored) listener({ live, is: 'identified', stored })
-  })
+export function chatEventIn({ type, session_id: live, payload }: GatewayEvent): ChatEvent | undefined {
+  if (!live) return undefined
+  if (type === 'message.start') return { live, is: 'started' }
+  if (type !== 'session.info' && type !== 'message.complete') return undefined
+  const parsed = v.safeParse(Payload, payload)
+  if (!parsed.success) return undefined
+  const { stored_session_id: stored, text, status, error } = parsed.output
+  if (type === 'session.info') return stored ? { live, is: 'identified', stored } : undefined
+  return { live, is: 'ended', ...(status === 'error' ? { error: error || text } : { reply: text }) }
 }

@@ -56,6 +56,10 @@ export class Connection {
   /** Why a feature is disabled on this connection, or undefined if it is not known to be. */
   lacks(ability: keyof Abilities): string | undefined {
     if (this.detected.value?.can[ability] !== false) return undefined
+    return this.tooOld
+  }
+
+  get tooOld(): string {
     return `Hermes on ${this.transport.label} is too old for this. Run hermes update there.`
   }
 

@@ -1,13 +1,14 @@
 import { effect } from '@preact/signals'
-import { type Dispose, Lifetime } from '../core/lifetime'
+import { type Dispose, together } from '../core/lifetime'
 import type { Connections } from './connections'
 import type { GatewayEvent } from './transport'
 
 /** The events of every connection, those added later included. */
-export function onEveryEvent(connections: Connections, listener: (event: GatewayEvent) => void): Dispose {
-  return effect(() => {
-    const listening = new Lifetime()
-    for (const { transport } of connections.all.value) listening.add(transport.onEvent(listener))
-    return listening.dispose
-  })
+export function onEveryEvent(
+  connections: Connections,
+  listener: (event: GatewayEvent, connectionId: string) => void,
+): Dispose {
+  return effect(() =>
+    together(connections.all.value.map(({ id, transport }) => transport.onEvent((event) => listener(event, id)))),
+  )
 }

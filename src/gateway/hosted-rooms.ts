@@ -178,7 +178,7 @@ export class HostedRooms {
     return call(this.socket, `groups.${verb}`, { ...params, profile: this.profile }, schema).catch((error: unknown) => {
       const { code, reason } = refusalOf(error) ?? {}
       const { label } = this.connection.transport
-      if (code === UNKNOWN_METHOD) throw new Error(`Hermes on ${label} is too old for this. Run hermes update there.`)
+      if (code === UNKNOWN_METHOD) throw new Error(this.connection.tooOld)
       if (!reason) throw error
       const { detail } = (error as { data: { detail?: unknown } }).data
       throw new Error(REFUSALS[reason] ?? `Hermes on ${label} refused: ${detail ?? reason.replaceAll('_', ' ')}.`)

@@ -1,6 +1,4 @@
-import * as v from 'valibot'
-import { quoted } from './cli'
-import { call, text } from './rpc'
+import { quoted, runShell } from './cli'
 import type { Socket } from './transport'
 
 /** `sandboxed`: alike, and their commands run in a sandbox that one backend would make them share. */
@@ -76,6 +74,6 @@ export function likenessCommand(home: string, profile: string): string | undefin
 export async function compareWithLaunch(socket: Socket, home: string, profile: string): Promise<Likeness> {
   const command = likenessCommand(home, profile)
   if (!command) return 'different'
-  const verdict = (await call(socket, 'shell.exec', { command }, v.object({ stdout: text }))).stdout.trim()
+  const verdict = (await runShell(socket, command)).stdout.trim()
   return verdict === 'alike' || verdict === 'sandboxed' ? verdict : 'different'
 }

@@ -6,8 +6,15 @@ import { call, text } from './rpc'
 import { listSessions } from './sessions'
 import type { Socket } from './transport'
 
-const Live = v.object({ sessions: v.array(v.object({ id: v.string(), session_key: text, status: text })) })
-const BUSY = /working|waiting|streaming/
+const Loaded = v.object({ id: v.string(), session_key: text, status: text })
+type Loaded = v.InferOutput<typeof Loaded>
+
+/** The sessions that a backend has loaded, whoever loaded them. */
+export async function listLoaded(socket: Socket): Promise<Loaded[]> {
+  return (await call(socket, 'session.active_list', {}, v.object({ sessions: v.array(Loaded) }))).sessions
+}
+
+export const isBusy = ({ status }: Pick<Loaded, 'status'>): boolean => /working|waiting|streaming/.test(status)
 
 /**
  * A loaded conversation, Desktop's or Muster's, keeps the tools that it began with. This gives each of a profile's its
@@ -53,12 +60,12 @@ async function unload(
   const stored = kind.sharesWhenAlike ? await listSessions({ kind, profile, socket: connection.profiles.launch }) : []
   let left = false
   for (const socket of new Set(stored.length ? sockets : [])) {
-    const { sessions } = await call(socket, 'session.active_list', {}, Live)
+    const sessions = await listLoaded(socket)
     const quiet = sessions.every(({ status }) => status === 'idle')
     for (const { id, session_key, status } of sessions) {
       if (!stored.some((chat) => chat.id === session_key)) continue
       if (quiet && (await spare?.(socket, id).catch(logFailure('Could not swap the tools of a chat')))) continue
-      if (BUSY.test(status)) {
+      if (isBusy({ status })) {
         if (stop) await socket.request('session.interrupt', { session_id: id })
         // Given a moment to end, it may be spared at the next look.
         if (spare) {

@@ -1,10 +1,7 @@
-import * as v from 'valibot'
 import { logFailure } from '../core/errors'
-import { quoted } from './cli'
+import { ifNotSet, quoted, runShell } from './cli'
 import type { Connection } from './connection'
 import { homeOfBackend } from './placement'
-import { call, text } from './rpc'
-import { ifNotSet } from './setup'
 
 /** Each lets its holder speak as the original on a messaging service, and only one profile can listen with it. */
 const TOKENS = ['TELEGRAM_BOT_TOKEN', 'DISCORD_BOT_TOKEN', 'SLACK_BOT_TOKEN', 'SLACK_APP_TOKEN']
@@ -26,12 +23,7 @@ async function inHome(connection: Connection, commands: (posix: boolean) => stri
   const command = posix
     ? `cd ${quoted(home)} && { ${steps.join('; ')}; }`
     : `cd /d "${home}" && (${steps.map((step) => `(${step.replace(/(?<! )\//g, '\\')})`).join(' & ')})`
-  const { stdout, stderr } = await call(
-    profiles.launch,
-    'shell.exec',
-    { command },
-    v.object({ stdout: text, stderr: text }),
-  )
+  const { stdout, stderr } = await runShell(profiles.launch, command)
   const lines = stdout.trim().split(/\s*\n/)
   if (lines.pop() !== END) throw new Error(stderr.trim() || 'Hermes could not look in its folder.')
   return lines

@@ -3,7 +3,7 @@ import { sameData } from '../core/data'
 import { freshRuns } from '../core/queue'
 import { runCli } from './cli'
 import type { Connection } from './connection'
-import type { Profile } from './profile'
+import { bareProfile, type Profile } from './profile'
 import { call, extra } from './rpc'
 import type { Params, Socket } from './transport'
 
@@ -63,9 +63,9 @@ export class Profiles {
    * Changes `ui_meta` from a fresh reading, and gives the profile as stored. The write is conditional where the gateway
    * offers that and is read back where not; when it loses to another, `change` is asked again.
    */
-  updateMeta(name: string, change: (meta: Profile['meta']) => MetaPatch): Promise<Profile> {
+  updateMeta(name: string, change: (meta: Profile['meta']) => MetaPatch, isNew = false): Promise<Profile> {
     return this.writing(name, async () => {
-      let profile = await this.read(name)
+      let profile = isNew ? bareProfile(name) : await this.read(name)
       for (let attempt = 0; attempt < WRITE_ATTEMPTS; attempt++) {
         const { meta, revisions } = profile
         const patch = change(meta)

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { logFailure } from '../core/errors'
 import type { Kind, SessionKey } from './kinds/kind'
 import { call, extra } from './rpc'
 import { type ChatMessage, Snapshot, storedIdOf, Usage } from './snapshot'
@@ -61,6 +62,11 @@ export class Session {
 
   async messages(): Promise<ChatMessage[]> {
     return this.absorb(await resume(this, { id: this.stored }, true)).messages
+  }
+
+  /** Never rejects: a session that stays loaded is closed by its backend in the end. */
+  async close(): Promise<void> {
+    await this.kind.closeSession(this).catch(logFailure('Could not close a session'))
   }
 
   observe({ type, payload }: GatewayEvent): void {

@@ -148,7 +148,7 @@ export class Sessions {
     // On the bot's own backend Desktop may be showing this very chat. Without a steady socket, closing could start a
     // backend that Desktop has since stopped; such a session is closed by its backend soon after the socket goes.
     if (('id' in conversation && session.backend === session.profile) || !session.socket.steady()) return
-    await session.kind.closeSession(session).catch(logFailure('Could not close a session'))
+    await session.close()
   }
 }
 

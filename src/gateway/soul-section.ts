@@ -1,9 +1,7 @@
-import * as v from 'valibot'
-import { quoted } from './cli'
+import { quoted, runShell } from './cli'
 import type { Connection } from './connection'
 import { homeOfBackend } from './placement'
-import { call, text } from './rpc'
-import { applySetup } from './setup'
+import { applySetup } from './setup-change'
 
 const START = '<!-- muster:team -->'
 const END = '<!-- /muster:team -->'
@@ -38,7 +36,7 @@ export async function writeSoulSection(connection: Connection, profile: string, 
   const home = hasShell ? await homeOfBackend(profiles.launch) : ''
   const run = (steps: string) => {
     const command = `cd ${quoted(profile === 'default' ? home : `${home}/profiles/${profile}`)} && ${steps}`
-    return call(profiles.launch, 'shell.exec', { command }, v.object({ code: v.number(), stderr: text }))
+    return runShell(profiles.launch, command)
   }
   if (home.startsWith('/') && !(can.profiles && (await run(`grep -q "$(printf '\\r')" SOUL.md`)).code)) {
     const lock = `profile ${connection.id} ${profile}`

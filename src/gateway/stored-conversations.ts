@@ -1,11 +1,10 @@
 import * as v from 'valibot'
-import { logFailure } from '../core/errors'
 import type { SessionKey } from './kinds/kind'
-import { call, ifNoSuchSession, text } from './rpc'
-import type { Place } from './session'
+import { isBusy, listLoaded } from './live-sessions'
+import { call, ifNoSuchSession } from './rpc'
+import { type Place, Session } from './session'
 import { type ChatMessage, Snapshot } from './snapshot'
 
-const Loaded = v.object({ sessions: v.array(v.object({ id: v.string(), session_key: text, status: text })) })
 const History = v.pick(Snapshot, ['messages'])
 
 export interface Transcript {
@@ -26,17 +25,15 @@ export async function readTranscript(place: Place, key: SessionKey): Promise<Tra
     call(socket, 'session.resume', { ...kind.resumeParams(key), profile, ...more }, Snapshot).catch(ifNoSuchSession)
   if (kind.sharesStreams) return resume()
 
-  const { sessions } = await call(socket, 'session.active_list', {}, Loaded)
+  const sessions = await listLoaded(socket)
   const live = sessions.find((session) => 'id' in key && session.session_key === key.id)
   if (live) {
     const { messages } = await call(socket, 'session.history', { session_id: live.id, profile }, History)
-    return { messages, running: live.status === 'working' || live.status === 'waiting' || live.status === 'streaming' }
+    return { messages, running: isBusy(live) }
   }
   const snapshot = await resume({ lazy: true })
   if (snapshot && !snapshot.running && !sessions.some(({ id }) => id === snapshot.session_id)) {
-    await socket
-      .request('session.close', { session_id: snapshot.session_id, profile })
-      .catch(logFailure('Could not close a session'))
+    await new Session(place, snapshot).close()
   }
   return snapshot
 }

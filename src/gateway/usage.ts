@@ -1,7 +1,7 @@
 import * as v from 'valibot'
-import { runCli } from './cli'
+import type { Connection } from './connection'
 import { Usage } from './snapshot'
-import type { GatewayEvent, Transport } from './transport'
+import type { GatewayEvent } from './transport'
 
 const Completion = v.fallback(v.object({ usage: v.optional(Usage) }), {})
 
@@ -11,8 +11,8 @@ export function usageIn({ type, payload }: GatewayEvent): Usage | undefined {
 }
 
 /** The tokens of a profile's routine runs. No RPC gives them, and the CLI gives only a total. It starts no backend. */
-export async function routineTokens({ main }: Transport, profile: string, days: number): Promise<number> {
-  const report = await runCli(main, ['-p', profile, 'insights', '--days', `${days}`, '--source', 'cron'])
+export async function routineTokens({ profiles }: Connection, profile: string, days: number): Promise<number> {
+  const report = await profiles.cli(profile, 'insights', '--days', `${days}`, '--source', 'cron')
   const total = /Total tokens: +([\d,]+)/.exec(report)?.[1] ?? (report.includes('No sessions found') && '0')
   if (!total) throw new Error('Hermes reported in a form that Muster does not know.')
   return Number(total.replaceAll(',', ''))

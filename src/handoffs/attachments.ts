@@ -1,3 +1,4 @@
+import { readDataUrl } from '../core/data-url'
 import type { Attachment } from '../host/composer'
 import type { Handoff } from './handoff'
 
@@ -9,19 +10,18 @@ export interface Reach {
   pictures: boolean
 }
 
-function bytesOf(name: string, url = '') {
-  const [head, mime = ''] = /^data:([^;,]+);base64,/.exec(url) ?? []
-  return head ? { name, mime, base64: url.slice(head.length) } : undefined
-}
-
 /** Desktop gives a plugin the paths of attachments, and of a picture often only a small copy. */
 export function packed(attachments: Attachment[], reach: Reach): Pick<Handoff, 'files' | 'references' | 'leftOut'> {
   const pack: ReturnType<typeof packed> = { files: [], references: [], leftOut: [] }
   for (const { kind, label: name, path, refText, previewUrl, thumbnailUrl } of attachments) {
+    const inline = (url?: string) => {
+      const file = readDataUrl(url)
+      return file && { name, ...file }
+    }
     const byPath = (mime: string, able: boolean) => (path && able ? { name, mime, base64: '', path } : undefined)
     const file =
       kind === 'image'
-        ? (bytesOf(name, previewUrl) ?? byPath('image/png', reach.pictures) ?? bytesOf(name, thumbnailUrl))
+        ? (inline(previewUrl) ?? byPath('image/png', reach.pictures) ?? inline(thumbnailUrl))
         : byPath('', kind === 'file' && reach.files)
     if (file) pack.files.push(file)
     else if (refText && (kind === 'url' || (kind === 'folder' && reach.near))) pack.references.push(refText)

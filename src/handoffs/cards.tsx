@@ -4,7 +4,7 @@ import { BotFace } from '../bots/bot-face'
 import { clip, listOf, oneLine } from '../core/text'
 import type { TurnProgress } from '../gateway/turn/types'
 import { RequestCard } from '../inbox/request-card'
-import { useAction } from '../ui/action'
+import { useTasks } from '../ui/action'
 import { Badge } from '../ui/badge'
 import { Button, IconButton } from '../ui/button'
 import { Notice } from '../ui/notice'
@@ -59,7 +59,7 @@ export function Cards({ handoffs, mentioning }: { handoffs: Handoffs; mentioning
 function Card({ handoffs, handoff }: { handoffs: Handoffs; handoff: Handoff }) {
   const { bots, turns } = handoffs
   const { id, ref, target, stage, problem, reply, ticket, leftOut, targetChat, stopping } = handoff
-  const action = useAction((act: () => Promise<unknown>) => act())
+  const action = useTasks()
   const { title } = handoffs.named(target)
   const asker = handoffs.named(handoff.sender).title
   const progress = stage === 'asking' ? turns.progress.value[ref] : undefined

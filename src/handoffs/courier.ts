@@ -137,7 +137,7 @@ export function startCourier(handoffs: Handoffs, inbox: Inbox): void {
   }
 
   function waitUntil(leg: Handoff, ready: (now: Handoff) => boolean, limitMs?: number): Promise<Handoff | undefined> {
-    const waiting = lifetime.own(new Lifetime())
+    const waiting = lifetime.child()
     return new Promise<Handoff | undefined>((resolve) => {
       if (limitMs !== undefined) waiting.add(clock.after(limitMs, () => resolve(wanted(leg))))
       waiting.add(

@@ -3,7 +3,6 @@ import type { Bot, BotId } from '../bots/bot'
 import { handleOf } from '../bots/mention-names'
 import { completeMention, findMentions } from '../bots/mentions'
 import { logFailure } from '../core/errors'
-import { Lifetime } from '../core/lifetime'
 import { loadAhead, takesPicturesByPath } from '../gateway/open-chat'
 import type { Claim, Draft, Suggestion } from '../host/composer'
 import { packed } from './attachments'
@@ -72,12 +71,10 @@ export function watchMentions(handoffs: Handoffs): ReadonlySignal<boolean> {
   async function send({ text, attachments = [] }: Draft, targets: Bot[]): Promise<string[]> {
     const { connectionId, stored: chat } = front.chat.peek()
     const sender = activity.inFront.peek()
-    const isHere = (id: string): boolean =>
-      desktop.registry.transports.peek().some((transport) => transport.id === id && transport.source.kind === 'local')
     const attached = attachments.filter((attachment) => attachment !== undefined)
     const requests = targets.map((bot) => {
       const near = bot.connectionId === connectionId
-      const here = isHere(bot.connectionId)
+      const here = desktop.registry.find(bot.connectionId)?.source.kind === 'local'
       const pictures = here && takesPicturesByPath(connections.get(bot.connectionId))
       return { sender, chat, target: bot.id, text, ...packed(attached, { near, files: here && near, pictures }) }
     })
@@ -89,7 +86,7 @@ export function watchMentions(handoffs: Handoffs): ReadonlySignal<boolean> {
   /** Learns the id of the chat that Desktop is only now making for the message. */
   function findNewChat(ids: string[], sender: BotId): void {
     const seen = new Map<string, string>()
-    const finding = lifetime.own(new Lifetime())
+    const finding = lifetime.child()
     const find = (): void => {
       const { live, stored } = front.chat.value
       if (activity.inFront.value === sender && live && stored) seen.set(live, stored)
@@ -125,7 +122,7 @@ export function watchMentions(handoffs: Handoffs): ReadonlySignal<boolean> {
     const connection = roster.connectionOf(bot)
     const needless = warm.has(bot.id) || activity.working.peek().has(bot.id)
     if (needless || warm.size >= WARM.bots || connection.transport.dormant.peek()) return
-    const ready = lifetime.own(new Lifetime())
+    const ready = lifetime.child()
     warm.add(bot.id)
     ready.add(() => warm.delete(bot.id), clock.after(WARM.forMs, ready.dispose))
     ready.add(connection.transport.backend(bot.profile)?.hold() ?? ready.dispose)

@@ -21,8 +21,8 @@ const FIRST = -1000
 export class ChatWindow {
   /** False while a tab, such as a room, covers the chat. */
   readonly uncovered: ReadonlySignal<boolean>
-  /** Goes to the tab that was asked for after the latest chat was. */
-  private backToTab: (() => void) | undefined
+  /** What the user asked for last: a chat, or a tab and the way back to it. Nothing slower may pull them away. */
+  private wish: { backToTab?: () => void } = {}
 
   constructor(
     private readonly desktop: Desktop,
@@ -30,7 +30,7 @@ export class ChatWindow {
   ) {
     const { host, front } = desktop
     const visible = (pane: string) => follow(lifetime, host.paneVisibility?.(pane), true)
-    lifetime.add(desktop.surfaces.tabOpened.on((back) => (this.backToTab = back)))
+    lifetime.add(desktop.surfaces.tabOpened.on((backToTab) => (this.wish = { backToTab })))
     const main = visible('workspace')
     const tiles = new Map<string, ReadonlySignal<boolean>>()
     this.uncovered = computed(() => {
@@ -43,15 +43,17 @@ export class ChatWindow {
     })
   }
 
-  async show(chat: ChatAddress): Promise<void> {
+  async show(finding: ChatAddress | Promise<ChatAddress>): Promise<void> {
     const { host, front } = this.desktop
-    this.forgetTab()
+    const isLatest = this.newWish()
+    const chat = await finding
+    if (!isLatest()) return
     await this.open(chat)
     // Desktop cannot be told to drop a chat whose backend is still starting.
-    if (this.backToTab) return this.backToTab()
+    if (!isLatest()) return this.wish.backToTab?.()
     // Desktop 0.20.4 brings the chat's tab forward when the chat changes, or when it is asked for in place.
     if (!this.uncovered.peek() && front.chat.peek().stored === chat.id) {
-      const route = this.routeTo(chat)
+      const route = this.desktop.routeTo(chat)
       const options = { profile: chat.profile, route, awaitHydration: false, expectHistory: false }
       await host.openSession?.(chat.id, { ...options, intent: 'in-place', keepAllProfilesScope: route !== undefined })
     }
@@ -61,10 +63,10 @@ export class ChatWindow {
   async startDraft(bot: Pick<ChatAddress, 'connectionId' | 'profile'>): Promise<void> {
     const { host } = this.desktop
     if (!host.newChat) throw new Error('This Hermes Desktop cannot start a chat for a plugin. Run hermes update.')
-    const route = this.routeTo(bot)
-    this.forgetTab()
+    const route = this.desktop.routeTo(bot)
+    const isLatest = this.newWish()
     if (!route && this.needsSwitch(bot.connectionId)) await host.ensureAgent?.(bot.connectionId, bot.profile)
-    if (!this.backToTab) host.newChat(route ?? bot.profile)
+    if (isLatest()) host.newChat(route ?? bot.profile)
   }
 
   /**
@@ -88,7 +90,7 @@ export class ChatWindow {
     const { connectionId, profile, id, messages } = chat
     const { host } = this.desktop
     if (!host.openSession) throw new Error('This Hermes Desktop cannot open a chat for a plugin. Run hermes update.')
-    const route = this.routeTo(chat)
+    const route = this.desktop.routeTo(chat)
     if (!route && this.needsSwitch(connectionId)) await host.ensureAgent?.(connectionId, profile)
     const options = { profile, route, awaitHydration: true, expectHistory: messages > 0 }
     try {
@@ -104,14 +106,10 @@ export class ChatWindow {
     return [connectionId, front.connectionId.peek()].some((id) => id !== front.primaryId.peek())
   }
 
-  private forgetTab(): void {
-    this.backToTab = undefined
-  }
-
-  /** Desktops that can retain a route open a chat along one, with no switch: apps/desktop/src/sdk/index.ts. */
-  private routeTo({ connectionId, profile }: Pick<ChatAddress, 'connectionId' | 'profile'>) {
-    const { host, registry } = this.desktop
-    const transport = registry.transports.peek().find((known) => known.id === connectionId)
-    return host.retainProfile && transport?.route(profile)
+  /** Gives what tells whether the user has asked for nothing else since. */
+  private newWish(): () => boolean {
+    const wish = {}
+    this.wish = wish
+    return () => this.wish === wish
   }
 }

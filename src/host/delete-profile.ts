@@ -10,14 +10,9 @@ interface Deleting extends Host {
  * that cannot be aimed at this connection; the profile's chat is then off the screen, ready for another way.
  */
 export async function deleteInDesktop(desktop: Desktop, connectionId: string, profile: string): Promise<boolean> {
-  const { front, registry } = desktop
+  const { front } = desktop
   const host: Deleting = desktop.host
-  const route =
-    host.retainProfile &&
-    registry.transports
-      .peek()
-      .find(({ id }) => id === connectionId)
-      ?.route(profile)
+  const route = desktop.routeTo({ connectionId, profile })
   // Desktop 0.20.4 takes only a name, which could be that of a bot on another machine.
   const inFront = front.connectionId.peek() === connectionId
   const able = host.deleteProfile && (route || (inFront && connectionId === front.primaryId.peek()))

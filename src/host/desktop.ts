@@ -6,7 +6,7 @@ import { watchBotMode } from './bot-mode'
 import { Composer } from './composer'
 import { Front } from './front'
 import { Registry } from './registry'
-import type { Host, PluginContext, Sdk, Toast } from './sdk'
+import type { Host, PluginContext, Route, Sdk, Toast } from './sdk'
 import { Surfaces } from './surfaces'
 
 /** Hermes Desktop, as the rest of Muster sees it. */
@@ -37,6 +37,11 @@ export class Desktop {
   get lacksRooms(): string | undefined {
     const able = this.host.requestProfile && this.host.openWorkspace
     return able ? undefined : 'This Hermes Desktop is too old for rooms. Run hermes update.'
+  }
+
+  /** Desktops that can retain a route act along one, with no switch: apps/desktop/src/sdk/index.ts. */
+  routeTo({ connectionId, profile }: Pick<Route, 'connectionId' | 'profile'>): Route | undefined {
+    return this.host.retainProfile && this.registry.find(connectionId)?.route(profile)
   }
 
   toast(toast: Toast): void {

@@ -60,6 +60,10 @@ export class Registry {
     }
   })
 
+  find(id: string): DesktopTransport | undefined {
+    return this.transports.peek().find((transport) => transport.id === id)
+  }
+
   dispose(): void {
     this.disposed = true
     this.publish()

@@ -104,13 +104,12 @@ export class DesktopTransport implements Transport {
     const { front, host } = this
     const arrived = (): boolean => front.profile.value === profile && front.socketState.value === 'open'
     if (!untracked(arrived)) host.newChat?.(profile)
-    const waiting = new Lifetime()
+    const waiting = this.lifetime.child()
     await new Promise<void>((resolve, reject) => {
       waiting.add(
         this.clock.after(SWITCH_TIMEOUT_MS, () => reject(new Error(`Desktop did not switch to ${profile}.`))),
         effect(() => void (arrived() && resolve())),
       )
-      this.lifetime.own(waiting)
     }).finally(waiting.dispose)
     const request = async (method: string, params: Params): Promise<unknown> => {
       if (!untracked(arrived)) throw new Error(`Desktop has switched away from ${profile}.`)

@@ -68,7 +68,8 @@ export function listChats(bots: Bots, inbox: Inbox): Failures {
           if (!known) recordApproval(inbox, item)
           return unnamed && requests[1] ? { ...item, request: undefined } : item
         })
-        waiting.value = { ...waiting.peek(), [live]: items }
+        const { [live]: _, ...others } = waiting.peek()
+        waiting.value = items[0] ? { ...others, [live]: items } : others
       },
       turn(failure, title) {
         const where = locate(title)
@@ -87,6 +88,8 @@ export function listChats(bots: Bots, inbox: Inbox): Failures {
   services.lifetime.add(
     onEveryEvent(connections, (event) => watch(event.session_id)?.hear(event)),
     effect(() => {
+      for (const live of watched.keys())
+        if (!activity.chats.value.has(live) && !waiting.peek()[live]) watched.delete(live)
       for (const live of activity.chats.value.keys()) if (desktop.front.busy.value[live]) watch(live)?.joinLate()
     }),
   )

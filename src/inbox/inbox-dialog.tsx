@@ -2,16 +2,16 @@ import { useSignal } from '@preact/signals'
 import { BotFace } from '../bots/bot-face'
 import type { Bots } from '../bots/bots'
 import { clip } from '../core/text'
-import { useAction } from '../ui/action'
+import { useTasks } from '../ui/action'
 import { Badge } from '../ui/badge'
 import { Boundary } from '../ui/boundary'
-import { Button } from '../ui/button'
+import { Button, firstClick } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { Select, TextArea } from '../ui/field'
 import { Icon } from '../ui/icon'
+import { onEnter } from '../ui/keys'
 import { ListRow } from '../ui/list-row'
 import { Notice } from '../ui/notice'
-import { onEnter } from '../ui/on-enter'
 import { recordApproval } from './approvals'
 import { type Failures, openChat } from './chat-source'
 import type { Happening, Inbox, InboxItem } from './inbox'
@@ -112,7 +112,7 @@ function Waiting({ item, ...props }: InboxDialogProps & { item: InboxItem }) {
   const { bots, inbox, drafts } = props
   const { id, request, reply, actions } = item
   const draft = useSignal(drafts.get(id) ?? '')
-  const action = useAction((task: () => Promise<unknown>) => task())
+  const action = useTasks()
   const write = (text: string) => drafts.set(id, (draft.value = text))
   const send = () => reply && draft.value.trim() && action.run(() => reply.send(draft.value).then(() => write('')))
   return (
@@ -147,7 +147,7 @@ function Waiting({ item, ...props }: InboxDialogProps & { item: InboxItem }) {
             </Button>
           )}
           {actions?.map(({ label, run }) => (
-            <Button key={label} onClick={(event) => event.detail > 1 || action.run(run)}>
+            <Button key={label} onClick={firstClick(() => action.run(run))}>
               {label}
             </Button>
           ))}

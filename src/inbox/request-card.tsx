@@ -2,10 +2,10 @@ import { useSignal } from '@preact/signals'
 import type { ComponentChildren } from 'preact'
 import type { Answer, Question, UserRequest } from '../gateway/turn/types'
 import { useAction } from '../ui/action'
-import { Button } from '../ui/button'
+import { Button, firstClick } from '../ui/button'
 import { TextInput } from '../ui/field'
+import { onEnter } from '../ui/keys'
 import { Notice } from '../ui/notice'
-import { onEnter } from '../ui/on-enter'
 import { CHOICES } from './approvals'
 import './request-card.css'
 
@@ -66,10 +66,9 @@ function revealed(command: string): string {
   return command.replace(/[^\P{Cc}\n\t]|\p{Cf}/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`)
 }
 
-/** The second half of a double click is ignored: by then the next request may have moved under the pointer. */
 function Choice({ label, pick, primary }: { label: string; pick(): void; primary?: boolean }) {
   return (
-    <Button kind={primary ? 'primary' : 'plain'} onClick={(event) => event.detail > 1 || pick()}>
+    <Button kind={primary ? 'primary' : 'plain'} onClick={firstClick(pick)}>
       {label}
     </Button>
   )

@@ -1,7 +1,7 @@
 import { computed, effect } from '@preact/signals'
 import type { BotId } from '../bots/bot'
 import { plainPreview } from '../bots/preview'
-import type { Dispose } from '../core/lifetime'
+import { type Dispose, together } from '../core/lifetime'
 import type { Answer, UserRequest } from '../gateway/turn/types'
 import { approvalOutcome } from '../inbox/approvals'
 import type { Inbox, InboxItem } from '../inbox/inbox'
@@ -28,7 +28,7 @@ export function feedInbox(rooms: Rooms, inbox: Inbox, open: Open): void {
   lifetime.add(
     effect(() => {
       const stops = rooms.all.value.flatMap((room) => recordEnds(room, inbox))
-      return () => stops.forEach((stop) => void stop())
+      return together(stops)
     }),
   )
 }

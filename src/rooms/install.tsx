@@ -1,6 +1,7 @@
 import { computed, effect } from '@preact/signals'
 import type { Bots } from '../bots/bots'
 import { logFailure } from '../core/errors'
+import { together } from '../core/lifetime'
 import type { Inbox } from '../inbox/inbox'
 import { installCarryOver } from './carry-over/install'
 import { eraseDraft } from './draft'
@@ -47,7 +48,7 @@ function addCommands(tabs: RoomTabs): void {
       const commands = (JSON.parse(names.value) as [string, string][]).map(([id, name]) =>
         surfaces.addCommand(`room-${id}`, `Go to room: ${name}`, () => inbox.openRoom(id)),
       )
-      return () => commands.forEach((remove) => void remove())
+      return together(commands)
     }),
   )
 }

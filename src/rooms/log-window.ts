@@ -63,8 +63,11 @@ export class LogWindow {
   trim(following: boolean): void {
     const { length } = this.entries.peek()
     const after = this.range.peek()?.after ?? 0
-    if (following && length > MOST) this.range.value = { after: this.log.state.peek().seq - 2 * STEP }
-    else if (length > MOST + 2 * STEP) this.range.value = { after, upTo: after + MOST + 2 * STEP }
+    if (following && length > MOST) {
+      const behind = this.log.state.peek().seq - 2 * STEP
+      this.range.value = { after: behind }
+      this.log.forgetUpTo(behind)
+    } else if (length > MOST + 2 * STEP) this.range.value = { after, upTo: after + MOST + 2 * STEP }
   }
 
   private move(choose: (after: number, upTo: number) => [number, number]): Promise<void> {

@@ -81,6 +81,11 @@ export class RoomLog {
     })
   }
 
+  /** Frees the entries up to `seq`, which a reader at the end has left far behind. */
+  forgetUpTo(seq: number): void {
+    this.entries.value = this.entries.peek().filter((entry) => entry.seq > seq)
+  }
+
   /** Frees what was shown, for a room whose tab has closed. */
   hide(): void {
     void this.reading(async () => {

@@ -1,5 +1,5 @@
 import { computed, effect, type ReadonlySignal, type Signal, signal, untracked } from '@preact/signals'
-import { type BotId, splitBotId } from '../bots/bot'
+import { type BotAddress, type BotId, splitBotId } from '../bots/bot'
 import type { Bots } from '../bots/bots'
 import { Bell } from '../core/clock'
 import { sameData } from '../core/data'
@@ -227,7 +227,7 @@ export class Room {
   prepare(members?: BotId[]): void {
     // The topic, and who is busy, may have changed elsewhere.
     if (!members && this.definition.peek().updatedAt > 0) void this.catchUp()
-    const load = async ({ connectionId, profile }: ReturnType<typeof splitBotId>): Promise<void> => {
+    const load = async ({ connectionId, profile }: BotAddress): Promise<void> => {
       const connection = this.services.connections.find(connectionId)
       if (connection?.transport.dormant.peek() || this.lifetime.ended) return
       const conversation = conversationOf(this.definition.peek(), this.log.state.peek().topic)

@@ -13,9 +13,6 @@ import { isSleeper, makeSafe } from './waking'
 import { watchRoutines } from './watcher'
 import type { Zone } from './zone'
 
-// Teams check their routines against it.
-export { MAX_PROMPT } from './draft'
-
 /** Half of what Hermes lets a command take. */
 const SLOW_MS = 5 * 60_000
 export const UNSAFE =

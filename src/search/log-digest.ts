@@ -1,5 +1,6 @@
 import { effect } from '@preact/signals'
 import { logFailure } from '../core/errors'
+import { together } from '../core/lifetime'
 import type { Logged } from '../rooms/engine/entries'
 import type { Room } from '../rooms/room'
 import type { Rooms } from '../rooms/rooms'
@@ -29,7 +30,7 @@ export class LogDigest<Digest> {
             if (seq % SLICE === 0) this.slice(room, seq - SLICE, seq).catch(failed)
           }),
         )
-        return () => stops.forEach((stop) => void stop())
+        return together(stops)
       }),
       rooms.removed.on((room) => void this.records(room).clear().catch(failed)),
     )

@@ -1,8 +1,7 @@
 import * as v from 'valibot'
-import { fold } from '../core/text'
+import { fold, hasWords } from '../core/text'
 import type { Logged, Message } from '../rooms/engine/entries'
 import type { Format } from '../storage/format'
-import { matches } from './match'
 
 /** A slice's messages, in order. `text` has a folded line for each: one long text is scanned far faster than many. */
 const SliceSchema = v.object({ text: v.string(), seqs: v.array(v.number()), ats: v.array(v.number()) })
@@ -23,6 +22,6 @@ export function indexOf(entries: Logged[]): IndexSlice {
 
 /** The messages that hold every word, newest first. */
 export function placesIn({ text, seqs, ats }: IndexSlice, words: string[]): { seq: number; at: number }[] {
-  const lines = matches(text, words) ? text.split('\n') : []
-  return lines.flatMap((line, n) => (matches(line, words) ? { seq: seqs[n] ?? 0, at: ats[n] ?? 0 } : [])).reverse()
+  const lines = hasWords(text, words) ? text.split('\n') : []
+  return lines.flatMap((line, n) => (hasWords(line, words) ? { seq: seqs[n] ?? 0, at: ats[n] ?? 0 } : [])).reverse()
 }

@@ -6,10 +6,10 @@ import { Dialog } from '../ui/dialog'
 import { TextInput } from '../ui/field'
 import { Finder } from '../ui/finder'
 import { Icon } from '../ui/icon'
+import { onEnter } from '../ui/keys'
 import { ListRow } from '../ui/list-row'
 import { Notice } from '../ui/notice'
-import { onEnter } from '../ui/on-enter'
-import { excerpt } from './match'
+import { excerpt } from './excerpt'
 import type { Hit, Results, Search } from './search'
 import './search.css'
 
@@ -51,7 +51,7 @@ export function SearchDialog({ search, close }: { search: Search; close(): void 
           aria-label="Search Muster"
           placeholder="Bots, routines, room messages, conversations"
           maxLength={200}
-          onKeyDown={(event) => onEnter(() => showFirst(event))(event)}
+          onKeyDown={onEnter(showFirst)}
           value={query.value}
           onValue={(text) => {
             query.value = text

@@ -4,7 +4,7 @@ import type { Bots } from '../bots/bots'
 import type { Machine } from '../bots/machine'
 import { messageOf } from '../core/errors'
 import type { Dispose } from '../core/lifetime'
-import { clip, fold, listOf } from '../core/text'
+import { clip, fold, hasWords, listOf, wordsOf } from '../core/text'
 import { listConversations } from '../gateway/bot-chat'
 import type { Room } from '../rooms/room'
 import type { Rooms } from '../rooms/rooms'
@@ -12,7 +12,6 @@ import type { RoomTabs } from '../rooms/view/tabs'
 import { promptOf, type Routine } from '../routines/routine'
 import type { Routines } from '../routines/routines'
 import { LogDigest } from './log-digest'
-import { matches, wordsOf } from './match'
 import { INDEX_FORMAT, type IndexSlice, indexOf, isSaid, placesIn } from './message-index'
 
 export interface Hit {
@@ -104,7 +103,7 @@ export class Search {
     const words = wordsOf(query)
     if (words.length === 0) return { words, sections: [] }
     const bots = this.bots.roster.bots.peek()
-    const among = (all: Indexed[]): Hit[] => all.filter(({ folded }) => matches(folded, words))
+    const among = (all: Indexed[]): Hit[] => all.filter(({ folded }) => hasWords(folded, words))
     const found = {
       Bots: among(bots.map(this.botHit)),
       Rooms: among(this.rooms.all.peek().map(this.roomHit)),

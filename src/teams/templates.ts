@@ -4,12 +4,12 @@ import type { Bots } from '../bots/bots'
 import { offerTemplates } from '../bots/profile/templates'
 import { fold, oneLine } from '../core/text'
 import type { Format } from '../storage/format'
+import { Shelf } from '../storage/shelf'
 import { askForName } from '../ui/name-dialog'
 import type { MenuItem } from '../ui/overlays'
 import { checked, filled, text } from './checks'
 import { designOf } from './files/export'
 import { DESIGN } from './files/team'
-import { Shelf } from './shelf'
 
 const TemplateSchema = v.object({
   label: filled(text(64)),

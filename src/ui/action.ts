@@ -23,3 +23,6 @@ export function useAction<Args extends unknown[] = []>(task: (...args: Args) => 
   }
   return { ...state.value, run: (...args) => void (state.peek().busy || perform(args)) }
 }
+
+/** For a view with several slow tasks, of which one runs at a time, and one place for their failures. */
+export const useTasks = (): RunningAction<[task: () => Promise<unknown>]> => useAction((task) => task())

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact'
 import { useErrorBoundary } from 'preact/hooks'
+import { messageOf } from '../core/errors'
 import { Notice } from './notice'
 
 interface BoundaryProps {
@@ -14,7 +15,7 @@ export function Boundary({ children, frame = (notice) => notice }: BoundaryProps
   if (error === undefined) return <>{children}</>
   const notice = (
     <Notice tone="error" action={{ label: 'Try again', run: retry }}>
-      Muster could not show this: {error instanceof Error ? error.message : String(error)}
+      Muster could not show this: {messageOf(error)}
     </Notice>
   )
   return <>{frame(notice)}</>

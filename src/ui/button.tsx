@@ -29,3 +29,10 @@ export function Button({ kind = 'plain', icon, busy, class: extra = '', children
 export function IconButton({ label, class: extra = '', ...rest }: ButtonProps & { icon: string; label: string }) {
   return <Button kind="quiet" aria-label={label} title={label} {...rest} class={`mu-icon-button ${extra}`} />
 }
+
+/** A click handler that ignores the second half of a double click: by then something else may be under the pointer. */
+export const firstClick =
+  (run: () => void) =>
+  ({ detail }: MouseEvent): void => {
+    if (detail < 2) run()
+  }

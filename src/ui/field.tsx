@@ -1,4 +1,3 @@
-import { nanoid } from 'nanoid/non-secure'
 import {
   type ComponentChildren,
   createContext,
@@ -6,8 +5,9 @@ import {
   type Ref,
   type TextareaHTMLAttributes,
 } from 'preact'
-import { useContext, useState } from 'preact/hooks'
+import { useContext } from 'preact/hooks'
 import { holdComposingEnter } from './keys'
+import { useUniqueId } from './unique-id'
 import './base.css'
 import './field.css'
 
@@ -22,8 +22,7 @@ interface FieldProps {
 }
 
 export function Field({ label, hint, error, children }: FieldProps) {
-  // Each pane and dialog is a Preact root of its own, and useId repeats across roots.
-  const [id] = useState(() => `mu-${nanoid()}`)
+  const id = useUniqueId()
   const note = error || hint ? `${id}-note` : undefined
   return (
     <div class="mu-field">

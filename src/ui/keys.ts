@@ -7,3 +7,12 @@ export function isComposing(event: KeyboardEvent): boolean {
 export function holdComposingEnter(event: KeyboardEvent): void {
   if (event.key === 'Enter' && isComposing(event)) event.preventDefault()
 }
+
+/** A key handler for a field that has its own action. Enter runs it, and does not submit a form around the field. */
+export function onEnter(run: (event: KeyboardEvent) => void): (event: KeyboardEvent) => void {
+  return (event) => {
+    if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return
+    event.preventDefault()
+    run(event)
+  }
+}

@@ -1,8 +1,6 @@
 import { useSignal } from '@preact/signals'
-import { useAction } from './action'
-import { Button } from './button'
-import { Dialog } from './dialog'
 import { Field, TextInput } from './field'
+import { FormDialog } from './form-dialog'
 import type { Overlays } from './overlays'
 
 interface NameQuestion {
@@ -20,23 +18,15 @@ export function askForName(overlays: Overlays, question: NameQuestion): void {
 
 function NameDialog({ title, label, initial = '', action, save, close }: NameQuestion & { close(): void }) {
   const name = useSignal(initial)
-  const saving = useAction(() => save(name.value).then(close))
-  // A failure would have nowhere to show.
-  const leave = (): unknown => saving.busy || close()
-  const footer = (
-    <Button kind="primary" type="submit" busy={saving.busy}>
-      {action}
-    </Button>
-  )
   return (
-    <Dialog title={title} onClose={leave} onSubmit={saving.run} footer={footer}>
-      <Field label={label} error={saving.error}>
+    <FormDialog title={title} action={action} submit={() => save(name.value)} close={close}>
+      <Field label={label}>
         <TextInput
           onFocus={(event) => event.currentTarget.select()}
           value={name.value}
           onValue={(text) => (name.value = text)}
         />
       </Field>
-    </Dialog>
+    </FormDialog>
   )
 }

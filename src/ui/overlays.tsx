@@ -1,19 +1,11 @@
 import { type ComponentChildren, render } from 'preact'
+import { claimApprovalKeys } from './approval-keys'
 import { Boundary } from './boundary'
-import { Button } from './button'
+import { Confirmation, type Question } from './confirmation'
 import { Dialog } from './dialog'
 import { anchorAt, Menu, type MenuItem } from './menu'
-import { claimModalKeys } from './modal'
 
 export type { MenuItem }
-
-interface Question {
-  title: string
-  body: ComponentChildren
-  /** The label of the button that says yes. */
-  action: string
-  danger?: boolean
-}
 
 export interface Overlays {
   dialog(render: (close: () => void) => ComponentChildren): void
@@ -25,32 +17,14 @@ export interface Overlays {
 
 type Content = (close: () => void) => ComponentChildren
 
-function Confirmation({ title, body, action, danger, answer }: Question & { answer: (yes: boolean) => void }) {
-  const footer = (
-    <>
-      <Button kind="quiet" autofocus={danger} onClick={() => answer(false)}>
-        Cancel
-      </Button>
-      <Button kind={danger ? 'danger' : 'primary'} autofocus={!danger} onClick={() => answer(true)}>
-        {action}
-      </Button>
-    </>
-  )
-  return (
-    <Dialog title={title} onClose={() => answer(false)} footer={footer}>
-      <div class="mu-selectable">{body}</div>
-    </Dialog>
-  )
-}
-
-/** Dialogs and menus on the document's body, so that they need no pane. Make it early: see `claimModalKeys`. */
+/** Dialogs and menus on the document's body, so that they need no pane. Make it early: see `claimApprovalKeys`. */
 export function createOverlays(): Overlays {
   const root = document.createElement('div')
   root.className = 'mu-root'
   const closers = new Set<() => void>()
   let closeMenu: (() => void) | undefined
   let disposed = false
-  addEventListener('keydown', claimModalKeys, true)
+  addEventListener('keydown', claimApprovalKeys, true)
 
   function show(content: Content, onClosed?: () => void): () => void {
     const container = document.createElement('div')
@@ -105,7 +79,7 @@ export function createOverlays(): Overlays {
       }),
     dispose() {
       disposed = true
-      removeEventListener('keydown', claimModalKeys, true)
+      removeEventListener('keydown', claimApprovalKeys, true)
       for (const close of [...closers].reverse()) close()
     },
   }

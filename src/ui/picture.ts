@@ -28,9 +28,3 @@ export async function scalePicture(file: Blob, edge: number, square = false): Pr
   bitmap.close()
   return canvas.toDataURL('image/webp', 0.88)
 }
-
-/** The bytes of a base64 data URL. */
-export function blobOf(dataUrl: string): Blob {
-  const bytes = Uint8Array.from(atob(dataUrl.slice(dataUrl.indexOf(',') + 1)), (char) => char.charCodeAt(0))
-  return new Blob([bytes], { type: dataUrl.slice(5, dataUrl.indexOf(';')) })
-}

@@ -24,7 +24,7 @@ export function RoutineUsage({ usage: { bots, routines }, days }: { usage: Usage
       const machine = bots.roster.machine(connectionId)
       try {
         if (machine?.state.peek().is !== 'ready') throw new Error('Not connected.')
-        const tokens = await routineTokens(machine.connection.transport, profile, days)
+        const tokens = await routineTokens(machine.connection, profile, days)
         total += tokens
         if (tokens > 0) found.push(`${title}: ${shortNumber(tokens)} tokens`)
       } catch (error) {

@@ -35,6 +35,27 @@
     watch(text, times = 1) {
       seen[text] = when(() => count(text) >= times)
     },
+    /** From the last press of the mouse to the first frame in which `check` holds. It sees styles and attributes too. */
+    async sinceClick(check) {
+      const before = clicks.length
+      while (clicks.length === before || !check()) await new Promise(requestAnimationFrame)
+      await new Promise((done) => setTimeout(done))
+      return now() - clicks.at(-1)
+    },
+    /** Whether the text is drawn anywhere but in a toast or a tab's title. */
+    shows(text) {
+      const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT)
+      while (walker.nextNode()) {
+        const { data, parentElement } = walker.currentNode
+        if (
+          data === text &&
+          parentElement.checkVisibility({ visibilityProperty: true }) &&
+          !parentElement.closest('[role=status],[role=tab]')
+        )
+          return true
+      }
+      return false
+    },
     watchMatch(text) {
       seen[text] = when(() => document.querySelector('mark')?.textContent === text)
     },

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 import { startDesktop } from '../desktop/desktop'
+import { weighHeap } from './heap'
 import { median } from './statistics'
 
 const options = { minutes: { type: 'string', default: '60' }, reloads: { type: 'string', default: '100' } } as const
@@ -9,8 +10,11 @@ const { values } = parseArgs({ options })
 const MINUTES = Number(values.minutes)
 const RELOADS = Number(values.reloads)
 const STEP_MS = 12_000
-/** How much more than the first quarter's median the last quarter's may be. */
-const ALLOWED_GROWTH = { heapMb: 1.15, listeners: 1.1, nodes: 1.1, sessions: 1.5 }
+/**
+ * How much more than the first quarter's median the last quarter's may be. Code is not judged: V8 decides when to
+ * compile and drop it, and a page never frees a module that it has imported.
+ */
+const ALLOWED_GROWTH = { dataMb: 1.1, listeners: 1.1, nodes: 1.1, sessions: 1.5 }
 
 let reloads = 0
 const source = readFileSync('plugin.js', 'utf8')
@@ -68,14 +72,14 @@ const ACTS = [
 ]
 
 async function sample() {
-  await devtools.send('HeapProfiler.collectGarbage')
+  const heap = await weighHeap(devtools)
   const { metrics } = await devtools.send('Performance.getMetrics')
   const metric = (wanted: string) => metrics.find(({ name }) => name === wanted)!.value
   const socket = await hermes.connect()
   const { sessions } = await socket.request('session.active_list', {})
   socket.close()
   return {
-    heapMb: metric('JSHeapUsedSize') / 1e6,
+    ...heap,
     listeners: metric('JSEventListeners'),
     nodes: metric('Nodes'),
     sessions: sessions.length,
@@ -84,14 +88,14 @@ async function sample() {
 
 type Sample = Awaited<ReturnType<typeof sample>>
 
-function report(title: string, samples: Sample[], unjudged?: keyof Sample) {
+function report(title: string, samples: Sample[]) {
   if (samples.length === 0) return
   const quarter = Math.ceil(samples.length / 4)
-  const rows = Object.entries(ALLOWED_GROWTH).map(([name, allowed]) => {
+  const rows = Object.keys(samples[0]!).map((name) => {
     const [first, last] = [samples.slice(0, quarter), samples.slice(-quarter)].map((part) =>
       median(part.map((it) => it[name])),
     )
-    return { name, first, last, flat: name === unjudged ? undefined : last! <= first! * allowed }
+    return { name, first, last, flat: name in ALLOWED_GROWTH ? last! <= first! * ALLOWED_GROWTH[name] : undefined }
   })
   console.log(title)
   console.table(rows)
@@ -115,9 +119,9 @@ async function reloading() {
     for (let count = 1; count < 10; count++) await reloadPlugin()
     await ask('Still there?')
     samples.push(await sample())
+    console.log(JSON.stringify(samples.at(-1)))
   }
-  // Desktop imports each version as a new module, and a page never frees a module's compiled code.
-  report(`${reloads} reloads`, samples, 'heapMb')
+  report(`${reloads} reloads`, samples)
 }
 
 try {

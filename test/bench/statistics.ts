@@ -8,3 +8,10 @@ export function median(values: number[]) {
 
 /** How long the scripted model takes to start each answer. Bot Mode polls every 2 s, so one delay would not be fair. */
 export const MODEL_DELAYS_MS = [500, 2000, 3500, 5000]
+
+/** Runs a measurement several times, and gives the median of each of its figures. */
+export async function medianOf(runs: number, measure: (run: number) => Promise<Record<string, number>>) {
+  const all: Record<string, number>[] = []
+  for (let run = 1; run <= runs; run++) all.push(await measure(run))
+  return Object.fromEntries(Object.keys(all[0]!).map((name) => [name, median(all.map((one) => one[name]!))]))
+}

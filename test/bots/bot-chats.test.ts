@@ -58,6 +58,18 @@ describe.each(KIND_NAMES)('a Bot Chat on %s', (kind) => {
     expect(sessionsOf(muster)).toHaveLength(1)
   })
 
+  it('does not cover a chat that was asked for while it was being looked up', async () => {
+    const hermes = machine({ kind })
+    const run = hermes.addSession('bob', { title: 'A run', messages: ['go', 'done'] })
+    const muster = await launch({ kind, hermes })
+    await wait(100)
+    hermes.faults.delay('session.list', 3000)
+    void muster.app.bots.chats.open(muster.bot('ada'))
+    void muster.app.routines.openRun({ store: 'local/bob' } as any, run.id)
+    await wait(8000)
+    expect(onScreen(muster).storedId).toBe(run.id)
+  })
+
   it('is that of the last bot clicked, however slow the others were', async () => {
     const muster = await launch({ kind })
     await wait(100)

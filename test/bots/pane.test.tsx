@@ -105,6 +105,7 @@ describe.each(KIND_NAMES.filter((kind) => kind !== 'older'))('arranging bots on 
     row('cy').focus()
     for (const _ of [1, 2]) fireEvent.keyDown(row('cy'), { key: 'ArrowUp', altKey: true })
     await lists('default', 'cy', 'ada', 'bob')
+    await wait(1000)
     expect(muster.hermes.rpcsOf('profiles.configure').map(({ params }) => params.name)).toEqual(['cy', 'cy'])
     expect(document.activeElement).toBe(row('cy'))
     muster.hermes.addSession('bob', { title: 'Bot Chat', messages: ['q', 'a'] })

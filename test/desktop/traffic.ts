@@ -15,7 +15,7 @@ export const isGateway = (socket: WebSocket) => new URL(socket.url()).pathname =
 
 /** What the windows and the gateways say to each other, whoever opened the socket. */
 export class Traffic {
-  rpc: (Exchange & { params: Json; error?: Json })[] = []
+  rpc: (Exchange & { params: Json; error?: Json; answeredAt?: number })[] = []
   rest: (Exchange & { path: string })[] = []
   events: { at: number; type: string; sessionId?: string; received: number }[] = []
 
@@ -48,7 +48,7 @@ export class Traffic {
         const received = Buffer.byteLength(payload)
         if (method === 'event')
           this.events.push({ at: now(), type: params.type, sessionId: params.session_id, received })
-        else Object.assign(unanswered.get(id) ?? {}, { received, error })
+        else Object.assign(unanswered.get(id) ?? {}, { received, error, answeredAt: now() })
         unanswered.delete(id)
       })
     })

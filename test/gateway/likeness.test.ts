@@ -22,9 +22,9 @@ async function compare(launch: Files, bot: Files | undefined) {
   }
   let output = ''
   const request = async (_: string, { command }: any) => {
-    const { stdout, stderr } = spawnSync('sh', ['-c', command], { encoding: 'utf8' })
+    const { status, stdout, stderr } = spawnSync('sh', ['-c', command], { encoding: 'utf8' })
     output = stdout + stderr
-    return { stdout, stderr }
+    return { code: status, stdout, stderr }
   }
   return { verdict: await compareWithLaunch({ request } as any, home, 'ada'), output }
 }

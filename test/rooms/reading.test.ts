@@ -61,6 +61,9 @@ it('stays small as the log grows, and keeps the place of a reader who is behind'
   await done(room.log.append(() => Array.from({ length: 400 }, () => post(0))))
   window.trim(true)
   expect([shown().length, shown().at(-1)]).toEqual([96, 2000])
+  expect(room.log.entries.value).toHaveLength(96)
+  await done(window.showEarlier())
+  expect(shown()).toEqual(Array.from({ length: 144 }, (_, at) => 1857 + at))
 })
 
 it('exports text as text', async () => {

@@ -1,8 +1,9 @@
 // @vitest-environment happy-dom
 import { fireEvent, screen } from '@testing-library/preact'
 import { describe, expect, it, vi } from 'vitest'
+import { wordsOf } from '../../src/core/text'
 import type { Room } from '../../src/rooms/room'
-import { excerpt, wordsOf } from '../../src/search/match'
+import { excerpt } from '../../src/search/excerpt'
 import { INDEX_FORMAT } from '../../src/search/message-index'
 import { Records } from '../../src/storage/records'
 import { done, KIND_NAMES, launch, type Muster, machine, until, wait } from '../harness/muster'

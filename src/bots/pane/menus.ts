@@ -24,9 +24,7 @@ export function botMenu(pane: PaneModel, bot: Bot): MenuItem[] {
   const added = bots.extensions.peek().flatMap((extension) => extension.botMenu?.(bot) ?? [])
   const unread = marks.isUnread(bot.id)
   const set = (shared: { pinned: boolean } | { hidden: boolean }) => () =>
-    void roster
-      .updateMeta(bot, () => ({ shared }))
-      .catch(services.desktop.reportFailure(`${bot.title} was not changed`))
+    void roster.rearrange(bot, () => ({ shared })).catch(services.desktop.reportFailure(`${bot.title} was not changed`))
   const step = (label: string, icon: string, by: 1 | -1): MenuItem[] =>
     pane.neighbour(bot.id, by) && !disabled ? [{ label, icon, run: () => pane.step(bot.id, by) }] : []
   const askToStartFresh = async (): Promise<void> => {

@@ -1,7 +1,7 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import * as v from 'valibot'
 import { KeyedQueue } from '../../core/queue'
-import { fold } from '../../core/text'
+import { fold, hasWords } from '../../core/text'
 import type { Format } from '../../storage/format'
 import { StoredValue } from '../../storage/stored-value'
 import type { Bot, BotId, GroupRef } from '../bot'
@@ -38,7 +38,7 @@ export function matches(bot: Bot, words: readonly string[]): boolean {
     searchTexts.get(bot) ??
     fold([title, name, profile, `@${handleOf(bot)}`, machine, group?.name, details.description].join(' '))
   searchTexts.set(bot, text)
-  return words.every((word) => text.includes(word))
+  return hasWords(text, words)
 }
 
 /** What the Bots pane lists, and in which order. */

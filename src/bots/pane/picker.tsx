@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals'
 import type { ComponentChildren } from 'preact'
-import { fold } from '../../core/text'
+import { wordsOf } from '../../core/text'
 import { Dialog } from '../../ui/dialog'
 import { TextInput } from '../../ui/field'
 import { Finder } from '../../ui/finder'
@@ -24,7 +24,7 @@ const SHOWN = 200
 /** A dialog to find one thing by typing. */
 export function Picker<T>({ title, label, find, row, pick, close, instead, footer }: PickerProps<T>) {
   const typed = useSignal('')
-  const found = find(fold(typed.value).split(' '))
+  const found = find(wordsOf(typed.value))
   const choose = (item: T): void => {
     close()
     pick(item)

@@ -1,10 +1,8 @@
-import { useSignal } from '@preact/signals'
-import { useEffect } from 'preact/hooks'
-import { fold } from '../../core/text'
+import { fold, hasWords } from '../../core/text'
 import { listConversations } from '../../gateway/bot-chat'
 import type { ChatSummary } from '../../gateway/profile'
-import { useAction } from '../../ui/action'
 import { Button } from '../../ui/button'
+import { useLoaded } from '../../ui/loaded'
 import { Notice, Placeholder } from '../../ui/notice'
 import { Age } from '../../ui/time'
 import type { Bot } from '../bot'
@@ -57,14 +55,10 @@ export function showSessions(bots: Bots, bot: Bot): void {
 }
 
 function Sessions({ bots, bot, close }: { bots: Bots; bot: Bot; close(): void }) {
-  const chats = useSignal<ChatSummary[] | undefined>(undefined)
-  const loading = useAction(async () => {
-    chats.value = await listConversations(bots.roster.connectionOf(bot), bot.profile)
-  })
-  useEffect(() => loading.run(), [])
-  const instead = loading.error ? (
-    <Notice tone="error" action={{ label: 'Retry', run: loading.run }}>
-      Could not list the sessions: {loading.error}
+  const chats = useLoaded(() => listConversations(bots.roster.connectionOf(bot), bot.profile))
+  const instead = chats.error ? (
+    <Notice tone="error" action={{ label: 'Retry', run: chats.reload }}>
+      Could not list the sessions: {chats.error}
     </Notice>
   ) : chats.value ? (
     chats.value.length === 0 && <Placeholder icon="comment" title="No sessions yet" />
@@ -76,7 +70,7 @@ function Sessions({ bots, bot, close }: { bots: Bots; bot: Bot; close(): void })
     void bots.chats.newChat(bot)
   }
   const find = (words: string[]): ChatSummary[] =>
-    chats.value?.filter(({ title, preview }) => words.every((word) => fold(`${title} ${preview}`).includes(word))) ?? []
+    chats.value?.filter(({ title, preview }) => hasWords(fold(`${title} ${preview}`), words)) ?? []
   const row = ({ title, preview, at }: ChatSummary) => (
     <>
       <span class="mu-grow">

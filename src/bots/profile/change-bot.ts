@@ -5,8 +5,8 @@ import { messageOf } from '../../core/errors'
 import { oneLine } from '../../core/text'
 import { renewTools } from '../../gateway/live-sessions'
 import { readAvatar, writeAvatar } from '../../gateway/pictures'
-import { applySetup, type Failures, type SetupChange } from '../../gateway/setup'
-import type { Bot } from '../bot'
+import { applySetup, type Failures, type SetupChange } from '../../gateway/setup-change'
+import type { Bot, BotAddress } from '../bot'
 import type { Bots } from '../bots'
 import type { MetaChange } from '../meta'
 
@@ -20,8 +20,6 @@ export interface BotChange extends SetupChange {
   /** A pet's slug. Null removes it. */
   pet?: string | null
 }
-
-type Address = Pick<Bot, 'connectionId' | 'profile'>
 
 export const PARTS: Record<keyof BotChange, string> = {
   names: 'Name and title',
@@ -60,23 +58,25 @@ export async function changeBot(bots: Bots, bot: Bot, change: BotChange): Promis
   const failed = await writeBot(bots, bot, change)
   // Even a part that failed may have been applied by half.
   if (change.toolsets || change.mcpServers) await refreshTools(bots, bot)
-  if (change.description !== undefined || change.model) await bots.roster.machine(bot.connectionId)?.refresh()
   return failed
 }
 
-/** `changeBot` for a profile that has no conversations yet. `extra` is stored along with its names and look. */
+/** `changeBot` for a profile that has no conversations yet. `isNew` says that it has only just been made. */
 export async function writeBot(
   { roster, services }: Bots,
-  bot: Address,
+  bot: BotAddress,
   change: BotChange,
-  extra?: MetaChange['shared'],
+  isNew = false,
 ): Promise<Failures<BotChange>> {
   const connection = roster.connectionOf(bot)
   const { names, look, picture, pet } = change
   const failed: Failures<BotChange> = await applySetup(connection, bot.profile, change, (body) =>
     services.overlays.confirm({ title: 'Use this model?', body, action: 'Use it' }),
   )
-  const shared: MetaChange['shared'] = { ...extra, ...(look && { ...look, custom: true }) }
+  const shared: MetaChange['shared'] = {
+    ...(isNew && { imageKind: 'shape', created: services.clock.now() }),
+    ...(look && { ...look, custom: true }),
+  }
   const own: MetaChange['own'] = pet === undefined ? {} : { pet }
   if (names) {
     const [name, title] = [oneLine(names.name), oneLine(names.title)]
@@ -94,7 +94,9 @@ export async function writeBot(
   }
   const blocks = Object.entries({ shared, own }).filter(([, block]) => Object.keys(block).length)
   try {
-    if (blocks.length) await roster.updateMeta(bot, () => Object.fromEntries(blocks))
+    // The reading that this makes also brings a new description or model to the roster.
+    const listed = blocks.length > 0 || change.description !== undefined || change.model
+    if (listed) await roster.updateMeta(bot, () => Object.fromEntries(blocks), isNew)
   } catch (error) {
     for (const part of ['names', 'look', 'picture', 'pet'] as const) {
       if (change[part] !== undefined) failed[part] ??= messageOf(error)

@@ -1,9 +1,11 @@
 import type { Look } from '../../avatars/look'
+import { sameData } from '../../core/data'
 import { messageOf } from '../../core/errors'
 import { oneLine } from '../../core/text'
+import type { Connection } from '../../gateway/connection'
 import { dropBundledSkills, dropInherited, eraseMemory } from '../../gateway/profile-files'
 import { isTransportFailure } from '../../gateway/rpc'
-import { readSetup } from '../../gateway/setup'
+import { describe } from '../../gateway/setup'
 import { withSection } from '../../gateway/soul-section'
 import { type Bot, botId } from '../bot'
 import type { Bots } from '../bots'
@@ -49,7 +51,7 @@ interface Creation {
  * profile would lack these, and a custom provider's address. It rejects only if there is no bot to give.
  */
 export async function createBot(bots: Bots, draft: BotDraft, { twin, warm }: Creation = {}): Promise<Created> {
-  const { roster, services } = bots
+  const { roster } = bots
   const { connectionId, startFrom = 'default', description: typed = '', soul: written = '', ...design } = draft
   const connection = roster.connectionOf(draft)
   const { profiles } = connection
@@ -57,16 +59,13 @@ export async function createBot(bots: Bots, draft: BotDraft, { twin, warm }: Cre
   if (!names.name) throw new Error('Give the bot a name.')
   const description = typed.trim()
   const soul = loadable(written.trim() ? written : soulOf(names.name, names.title, description))
-  const listed = async (): Promise<string[]> => (await profiles.list()).map(({ name }) => name)
-  const taken = await listed()
-  const profile = draft.profile ?? profileNameFor(names.name, taken)
-  if (taken.includes(profile)) throw new Error(`A profile named “${profile}” already exists.`)
-  try {
-    await profiles.create({ name: profile, description, soul, cloneOf: startFrom })
-  } catch (error) {
-    // The answer may have been lost on the way, with the profile made all the same.
-    if (!isTransportFailure(error) || !(await listed()).includes(profile)) throw error
-  }
+  const profile = draft.profile ?? freeName(bots, connectionId, names.name)
+  await profiles.create({ name: profile, description, soul, cloneOf: startFrom }).catch(async (error: unknown) => {
+    if (isTransportFailure(error) && (await wasJustMade(connection, profile, soul))) return
+    // The name may have been taken since the roster was read.
+    void roster.machine(connectionId)?.refresh()
+    throw error
+  })
 
   const problems: string[] = []
   const attempt = (what: string, step: Promise<unknown>): Promise<unknown> =>
@@ -82,9 +81,8 @@ export async function createBot(bots: Bots, draft: BotDraft, { twin, warm }: Cre
     draft.withoutBundledSkills && attempt('It still has the bundled skills', dropBundledSkills(connection, profile)),
   ])
   // Storing its names puts it in the roster, so that waits until it is safe to talk to.
-  const extra = { imageKind: 'shape', created: services.clock.now() }
   const change = { ...design, names, picture: draft.picture ?? undefined }
-  problems.push(...problemsIn(await writeBot(bots, { connectionId, profile }, change, extra)))
+  problems.push(...problemsIn(await writeBot(bots, { connectionId, profile }, change, true)))
   release?.()
 
   const id = botId(connectionId, profile)
@@ -94,20 +92,30 @@ export async function createBot(bots: Bots, draft: BotDraft, { twin, warm }: Cre
   return { bot, problems }
 }
 
+function freeName({ roster }: Bots, connectionId: string, name: string): string {
+  const known = roster.machine(connectionId)?.profiles.peek() ?? []
+  return profileNameFor(
+    name,
+    known.map((row) => row.name),
+  )
+}
+
+/**
+ * Whether a profile was made although the answer was lost on the way. Taking an older one of that name for it would
+ * erase that one's memory, so it must have our SOUL.md and nothing that a roster has stored.
+ */
+async function wasJustMade(connection: Connection, profile: string, soul: string): Promise<boolean> {
+  const row = (await connection.profiles.list()).find(({ name }) => name === profile)
+  return sameData(row?.meta, {}) && oneLine((await describe(connection, profile)).soul) === oneLine(soul)
+}
+
 /** A twin under another name. Routines, chats, groups, rooms and the Teamwork section stay with the original. */
 export async function duplicateBot(bots: Bots, original: Bot, typed: string): Promise<Created> {
   const { connectionId, profile: startFrom, look } = original
   const connection = bots.roster.connectionOf(original)
-  const [setup, picture, listed] = await Promise.all([
-    readSetup(connection, startFrom),
-    readPicture(bots, original),
-    connection.profiles.list(),
-  ])
+  const [setup, picture] = await Promise.all([describe(connection, startFrom), readPicture(bots, original)])
   const name = oneLine(typed)
-  const profile = profileNameFor(
-    name,
-    listed.map((row) => row.name),
-  )
+  const profile = freeName(bots, connectionId, name)
   const { name: before, title } = namesOf(original)
   // A profile's name may be a common word, so it is replaced only where it is marked as a name.
   const marked = ['@#', '`#`', '🤖 #'].map(

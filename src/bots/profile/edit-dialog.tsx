@@ -2,15 +2,15 @@ import { useSignal } from '@preact/signals'
 import { AvatarEditor } from '../../avatars/avatar-editor'
 import { sameData } from '../../core/data'
 import { readSetup, SWITCHED } from '../../gateway/setup'
-import { useAction } from '../../ui/action'
 import { Checkbox } from '../../ui/field'
+import { FormDialog } from '../../ui/form-dialog'
 import { useLoaded } from '../../ui/loaded'
 import { Notice } from '../../ui/notice'
 import type { Bot } from '../bot'
 import type { Bots } from '../bots'
 import { changeBot, problemsIn, readPicture } from './change-bot'
 import { changeFor, type Edits, identityOf } from './edits'
-import { Fold, IdentityFields, ProfileDialog, SoulField } from './form'
+import { Fold, IdentityFields, SoulField } from './form'
 import { ModelPicker } from './model-picker'
 import { SwitchList } from './switch-list'
 
@@ -19,7 +19,7 @@ export function showEditProfile(bots: Bots, bot: Bot): void {
 }
 
 function EditDialog({ bots, opened, close }: { bots: Bots; opened: Bot; close(): void }) {
-  const { roster, services } = bots
+  const { roster } = bots
   const bot = roster.byId.value.get(opened.id) ?? opened
   const connection = roster.connectionOf(bot)
   const { value: setup, error, reload } = useLoaded(() => readSetup(connection, bot.profile))
@@ -41,9 +41,9 @@ function EditDialog({ bots, opened, close }: { bots: Bots; opened: Bot; close():
   const change = reword.value ? reworded : plain
   const unsaved = !sameData(change, {})
 
-  const save = useAction(async () => {
+  const save = async (): Promise<void> => {
     const failed = await changeBot(bots, bot, change)
-    if (sameData(failed, {})) return close()
+    if (sameData(failed, {})) return
     // What was saved now matches what is stored, so saving again sends only the rest.
     await reload()
     if (!failed.picture) edit({ picture: undefined })
@@ -52,15 +52,14 @@ function EditDialog({ bots, opened, close }: { bots: Bots; opened: Bot; close():
       before.value = { ...identityOf(bot), ...change.names, description: change.description ?? shown.description }
     }
     throw new Error(problemsIn(failed).join('\n'))
-  })
+  }
 
   return (
-    <ProfileDialog
-      overlays={services.overlays}
+    <FormDialog
       title={`Edit ${opened.title}`}
-      verb="Save"
-      action={save}
-      ready={shown.name.trim() !== '' && change.model?.model !== ''}
+      action="Save"
+      submit={save}
+      disabled={!shown.name.trim() || change.model?.model === ''}
       unsaved={unsaved}
       close={close}
     >
@@ -111,6 +110,6 @@ function EditDialog({ bots, opened, close }: { bots: Bots; opened: Bot; close():
           !error && <span class="mu-muted">Loading…</span>
         )}
       </Fold>
-    </ProfileDialog>
+    </FormDialog>
   )
 }

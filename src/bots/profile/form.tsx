@@ -1,56 +1,11 @@
 import { useSignal } from '@preact/signals'
 import type { ComponentChildren } from 'preact'
-import type { RunningAction } from '../../ui/action'
-import { Button } from '../../ui/button'
-import { Dialog } from '../../ui/dialog'
 import { Field, TextArea, TextInput } from '../../ui/field'
-import { Notice } from '../../ui/notice'
-import type { Overlays } from '../../ui/overlays'
 import type { Identity } from './persona'
 import './form.css'
 
 const MAX_NAME = 80
 const MAX_DESCRIPTION = 2000
-
-interface ProfileDialogProps {
-  overlays: Overlays
-  title: string
-  verb: string
-  action: RunningAction<[]>
-  ready: boolean
-  /** Whether closing would lose work, and so asks first. */
-  unsaved: boolean
-  close(): void
-  children: ComponentChildren
-}
-
-/** It stays open while it saves, so that a failure has somewhere to show. That is above the buttons, always in view. */
-export function ProfileDialog({ overlays, title, verb, action, ready, unsaved, close, children }: ProfileDialogProps) {
-  const leave = async (): Promise<void> => {
-    const question = { title: 'Discard your changes?', body: 'They have not been saved.', action: 'Discard' }
-    if (!action.busy && (!unsaved || (await overlays.confirm({ ...question, danger: true })))) close()
-  }
-  const footer = (
-    <>
-      {action.error && (
-        <div class="mu-form-error">
-          <Notice tone="error">{action.error}</Notice>
-        </div>
-      )}
-      <Button kind="quiet" disabled={action.busy} onClick={leave}>
-        Cancel
-      </Button>
-      <Button kind="primary" type="submit" busy={action.busy} disabled={!ready}>
-        {verb}
-      </Button>
-    </>
-  )
-  return (
-    <Dialog title={title} onClose={leave} onSubmit={action.run} footer={footer}>
-      {children}
-    </Dialog>
-  )
-}
 
 export function IdentityFields({ value, onChange }: { value: Identity; onChange(change: Partial<Identity>): void }) {
   return (

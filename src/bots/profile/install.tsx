@@ -1,10 +1,7 @@
 import { drawBlobsWith } from '../../avatars/blob'
 import { blobDrawer } from '../../host/blobs'
-import { useAction } from '../../ui/action'
-import { Button } from '../../ui/button'
-import { Dialog } from '../../ui/dialog'
+import { FormDialog } from '../../ui/form-dialog'
 import { askForName } from '../../ui/name-dialog'
-import { Notice } from '../../ui/notice'
 import type { Bot, BotId } from '../bot'
 import type { Bots } from '../bots'
 import { facesOf } from '../faces/faces'
@@ -48,26 +45,13 @@ function askToDuplicate(bots: Bots, bot: Bot): void {
 }
 
 function DeleteDialog({ bots, bot, close }: { bots: Bots; bot: Bot; close(): void }) {
-  const remove = useAction(() => deleteBot(bots, bot).then(close))
-  const leave = (): unknown => remove.busy || close()
-  const footer = (
-    <>
-      <Button kind="quiet" autofocus disabled={remove.busy} onClick={leave}>
-        Cancel
-      </Button>
-      <Button kind="danger" busy={remove.busy} onClick={() => remove.run()}>
-        Delete
-      </Button>
-    </>
-  )
   return (
-    <Dialog title={`Delete ${bot.title}?`} onClose={leave} footer={footer}>
+    <FormDialog danger title={`Delete ${bot.title}?`} action="Delete" submit={() => deleteBot(bots, bot)} close={close}>
       <div class="mu-selectable">
         This deletes the profile <strong>{bot.profile}</strong>
         {bot.machine && ` on ${bot.machine}`} for good: its chats, memory, SOUL.md, skills, routines, settings and keys.
         Anything that it is doing now is stopped. Its rooms carry on without it.
       </div>
-      {remove.error && <Notice tone="error">{remove.error}</Notice>}
-    </Dialog>
+    </FormDialog>
   )
 }

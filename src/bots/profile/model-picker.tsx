@@ -1,6 +1,7 @@
 import { useSignal } from '@preact/signals'
 import type { Connection } from '../../gateway/connection'
-import { listProviders, type Model } from '../../gateway/setup'
+import { listProviders } from '../../gateway/providers'
+import type { Model } from '../../gateway/setup'
 import { Field, Select, TextInput } from '../../ui/field'
 import { useLoaded } from '../../ui/loaded'
 import { Notice } from '../../ui/notice'

@@ -3,13 +3,13 @@ import { AvatarEditor } from '../../avatars/avatar-editor'
 import { COLORS, defaultLook, hashOf } from '../../avatars/look'
 import { listOf, oneLine } from '../../core/text'
 import { SWITCHED } from '../../gateway/setup'
-import { useAction } from '../../ui/action'
 import { Checkbox, Field, Select, TextInput } from '../../ui/field'
+import { FormDialog } from '../../ui/form-dialog'
 import { Notice } from '../../ui/notice'
 import type { Bots } from '../bots'
 import { profileNameFor, profileNameProblem } from '../profile-name'
 import { announce, type BotDesign, type BotDraft, createBot } from './create-bot'
-import { Fold, IdentityFields, ProfileDialog, SoulField } from './form'
+import { Fold, IdentityFields, SoulField } from './form'
 import { ModelPicker } from './model-picker'
 import { soulOf } from './persona'
 import { templatesOf } from './templates'
@@ -19,7 +19,7 @@ export function showNewAgent(bots: Bots, design?: BotDesign): void {
 }
 
 function NewAgentDialog({ bots, design, close }: { bots: Bots; design?: BotDesign; close(): void }) {
-  const { roster, chats, services } = bots
+  const { roster, chats } = bots
   const draft = useSignal<Partial<BotDraft>>(design ?? {})
   const template = useSignal<{ label: string; design?: BotDesign }>({ label: '', design })
   const edit = (change: Partial<BotDraft>): void => {
@@ -42,14 +42,14 @@ function NewAgentDialog({ bots, design, close }: { bots: Bots; design?: BotDesig
   }
   const lacking = connection ? connection.lacks('profiles') : 'Hermes is not connected yet.'
 
-  const create = useAction(async () => {
+  const create = async (): Promise<void> => {
     sending.value = taken
     const full = { ...draft.value, name, connectionId: connection?.id ?? '', profile, look }
     const created = await createBot(bots, full, { warm: true }).finally(() => (sending.value = undefined))
     close()
     announce(bots, created)
     void chats.open(created.bot)
-  })
+  }
 
   const templates = templatesOf(bots)
   const given = template.value.design
@@ -64,12 +64,11 @@ function NewAgentDialog({ bots, design, close }: { bots: Bots; design?: BotDesig
   const sources = roster.bots.value.filter((bot) => bot.connectionId === connection?.id)
 
   return (
-    <ProfileDialog
-      overlays={services.overlays}
+    <FormDialog
       title="New Agent"
-      verb="Create"
-      action={create}
-      ready={named && !problem && !lacking && model?.model !== ''}
+      action="Create"
+      submit={create}
+      disabled={!named || Boolean(problem || lacking) || model?.model === ''}
       unsaved={
         soul !== (given?.soul ?? '') || description !== (given?.description ?? '') || chosen.picture !== given?.picture
       }
@@ -155,6 +154,6 @@ function NewAgentDialog({ bots, design, close }: { bots: Bots; design?: BotDesig
           </Fold>
         </>
       )}
-    </ProfileDialog>
+    </FormDialog>
   )
 }

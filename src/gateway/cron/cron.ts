@@ -1,6 +1,5 @@
 import * as v from 'valibot'
 import { logFailure } from '../../core/errors'
-import { runCli } from '../cli'
 import type { Connection } from '../connection'
 import { call, text } from '../rpc'
 import { type Job, jobsIn, Row } from './job'
@@ -69,13 +68,13 @@ export class Cron {
 
   /** The profile's `timezone` setting, if it has one that is a zone. */
   async zone(): Promise<string | undefined> {
-    const output = await runCli(this.connection.transport.main, ['-p', this.profile, 'config', 'get', 'timezone'])
+    const output = await this.connection.profiles.cli(this.profile, 'config', 'get', 'timezone')
     const timeZone = /^"?(UTC|\w+\/[\w/+-]+)"?$/m.exec(output)?.[1]
     return timeZone && new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone
   }
 
   cli(...words: string[]): Promise<string> {
-    return runCli(this.connection.transport.main, ['-p', this.profile, 'cron', ...words])
+    return this.connection.profiles.cli(this.profile, 'cron', ...words)
   }
 
   private async add({ name, prompt, schedule, limit, continuity }: JobSettings, toBotChat: boolean): Promise<string> {

@@ -60,7 +60,7 @@ export async function readRun({ connection, profile }: Cron, id: string, onScree
   const place = await readingPlace(connection, profile)
   const session = await Session.resume(place, { id })
   const messages = await session.messages()
-  if (!onScreen && !session.busy) await place.kind.closeSession(session).catch(logFailure('Could not close a session'))
+  if (!onScreen && !session.busy) await session.close()
   const last = messages.at(-1)
   return {
     asked: messages.find(({ role }) => role === 'user')?.text ?? '',

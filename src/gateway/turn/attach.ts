@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { toDataUrl } from '../../core/data-url'
 import type { Session } from '../session'
 import type { TurnFile } from './types'
 
@@ -24,9 +25,7 @@ export async function attach(session: Session, files: TurnFile[]): Promise<Attac
         : session.call('image.attach_bytes', { content_base64: base64, filename: name }, Staged))
       attached.images.push({ path: staged.path, mime })
     } else {
-      const file = path
-        ? { name, path }
-        : { name, data_url: `data:${mime || 'application/octet-stream'};base64,${base64}` }
+      const file = path ? { name, path } : { name, data_url: toDataUrl({ mime, base64 }) }
       const { ref_text } = await session.call('file.attach', file, v.object({ ref_text: v.string() }))
       attached.references += `\n${ref_text}`
     }

@@ -1,10 +1,7 @@
 import { useSignal } from '@preact/signals'
 import { plural } from '../../core/text'
-import { useAction } from '../../ui/action'
-import { Button } from '../../ui/button'
-import { Dialog } from '../../ui/dialog'
 import { Checkbox } from '../../ui/field'
-import { Notice } from '../../ui/notice'
+import { FormDialog } from '../../ui/form-dialog'
 import type { ClassicRoom } from './classic-rooms'
 import type { Importer } from './importer'
 
@@ -16,26 +13,21 @@ interface Props {
 
 export function ImportDialog({ importer, offered, close }: Props) {
   const chosen = useSignal(offered)
-  const submit = useAction(async () => {
+  const submit = async (): Promise<void> => {
     for (const room of chosen.value) await importer.import(room)
     await importer.decline(offered)
-    close()
-  })
+  }
   const choose = (room: ClassicRoom, on: boolean): void => {
     chosen.value = offered.filter((other) => (other === room ? on : chosen.value.includes(other)))
   }
-  const footer = (
-    <>
-      <Button kind="quiet" onClick={close}>
-        Cancel
-      </Button>
-      <Button kind="primary" type="submit" busy={submit.busy} disabled={chosen.value.length === 0}>
-        Import
-      </Button>
-    </>
-  )
   return (
-    <Dialog title="Import from Bot Mode" onClose={close} onSubmit={submit.run} footer={footer}>
+    <FormDialog
+      title="Import from Bot Mode"
+      action="Import"
+      disabled={chosen.value.length === 0}
+      submit={submit}
+      close={close}
+    >
       <div class="mu-muted">
         {offered.length > 0
           ? 'Each room is copied with its members, messages and files. Bot Mode keeps its own, unchanged.'
@@ -49,7 +41,6 @@ export function ImportDialog({ importer, offered, close }: Props) {
           </span>
         </Checkbox>
       ))}
-      {submit.error && <Notice tone="error">{submit.error}</Notice>}
-    </Dialog>
+    </FormDialog>
   )
 }

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { readDataUrl } from '../../core/data-url'
 import { clip, fold, plural } from '../../core/text'
 import { readBotModeRooms } from '../../host/bot-mode-rooms'
 import { StoredValue } from '../../storage/stored-value'
@@ -74,9 +75,8 @@ async function entryFor({ id, at, bot, images, truncated, text: said }: ClassicL
   if (bot) return { kind: 'post', at, id, bot, name: room.bots.roster.titleOf(bot), text }
   const files = await Promise.all(
     images.flatMap(({ name, data }, index) => {
-      const [head, mime = ''] = /^data:([^;,]*)[^,]*;base64,/.exec(data) ?? []
-      const file = { name: name || 'image', mime, base64: data.slice(head?.length) }
-      return head ? room.attachments.add(file, `${id}-${index}`) : []
+      const file = readDataUrl(data)
+      return file ? room.attachments.add({ name: name || 'image', ...file }, `${id}-${index}`) : []
     }),
   )
   return { kind: 'user', at, id, text, to: [], style: 'discuss', ...(files.length > 0 && { files }) }

@@ -1,6 +1,7 @@
 import { batch, computed, effect } from '@preact/signals'
 import type { BotId } from '../../bots/bot'
 import { sameData } from '../../core/data'
+import { together } from '../../core/lifetime'
 import { freshRuns, SharedRuns } from '../../core/queue'
 import { clip, oneLine } from '../../core/text'
 import { type HostedAction, HostedRooms, type HostedState, takesFiles } from '../../gateway/hosted-rooms'
@@ -68,7 +69,7 @@ export class HostedRoom extends Room {
       () => this.looked(),
       effect(() => {
         const ends = this.log.reported.value?.working?.map(({ bot }) => this.bots.activity.begin(bot))
-        return () => ends?.forEach((end) => void end())
+        return together(ends ?? [])
       }),
     )
   }

@@ -2,6 +2,7 @@ import { effect, signal } from '@preact/signals'
 import { type BotId, splitBotId } from '../../bots/bot'
 import { PANE } from '../../bots/bots'
 import { handleOf } from '../../bots/mentions'
+import { repeat } from '../../core/clock'
 import { messageOf } from '../../core/errors'
 import { Lifetime } from '../../core/lifetime'
 import { freshRuns } from '../../core/queue'
@@ -58,15 +59,12 @@ export class Hosts {
         if (!services.desktop.surfaces.paneVisible(PANE).value) return undefined
         // Another profile in front may have other rooms.
         services.desktop.front.profile.value
-        let cancel = (): void => {}
-        const poll = (): void => {
+        return repeat(services.clock, () => {
           for (const { connection, state } of roster.machines.peek()) {
             if (state.peek().is === 'ready') void this.refresh(connection.id)
           }
-          cancel = services.clock.after(LIST_MS, poll)
-        }
-        poll()
-        return () => cancel()
+          return LIST_MS
+        })
       }),
     )
   }

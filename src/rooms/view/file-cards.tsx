@@ -2,6 +2,7 @@ import { useSignal } from '@preact/signals'
 import type { ComponentChildren } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
 import { type BotId, splitBotId } from '../../bots/bot'
+import { toDataUrl } from '../../core/data-url'
 import { logFailure } from '../../core/errors'
 import type { TurnFile } from '../../gateway/turn/types'
 import { revealerFor } from '../../host/reveal'
@@ -22,7 +23,7 @@ interface CardProps {
 
 export function FileCard({ name, detail, file, children }: CardProps) {
   // The composer is drawn at each keystroke, and a photo's address has millions of characters.
-  const picture = useMemo(() => file && PICTURE.test(file.mime) && <img alt="" src={urlOf(file)} />, [file])
+  const picture = useMemo(() => file && PICTURE.test(file.mime) && <img alt="" src={toDataUrl(file)} />, [file])
   return (
     <span class="mu-file mu-row">
       {picture || <Icon name="file" />}
@@ -34,8 +35,6 @@ export function FileCard({ name, detail, file, children }: CardProps) {
     </span>
   )
 }
-
-const urlOf = ({ mime, base64 }: TurnFile): string => `data:${mime};base64,${base64}`
 
 export function SentFile({ view, file }: { view: OpenRoom; file: RoomFile }) {
   const picture = useSignal<TurnFile | undefined>(undefined)

@@ -1,13 +1,13 @@
 import { useSignal } from '@preact/signals'
-import { nanoid } from 'nanoid/non-secure'
 import type { ComponentProps } from 'preact'
-import { useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { useLayoutEffect, useRef } from 'preact/hooks'
 import { BotFace } from '../../bots/bot-face'
 import type { Bots } from '../../bots/bots'
 import { type Completion, completeMention, type Mentionable } from '../../bots/mentions'
 import { directionOf } from '../../ui/direction'
 import { TextArea } from '../../ui/field'
 import { isComposing } from '../../ui/keys'
+import { useUniqueId } from '../../ui/unique-id'
 import './mention-text-area.css'
 
 type MentionProps = Omit<ComponentProps<typeof TextArea>, 'onKeyDown'> & {
@@ -20,7 +20,7 @@ type MentionProps = Omit<ComponentProps<typeof TextArea>, 'onKeyDown'> & {
 
 /** A text area that offers bots after an @. */
 export function MentionTextArea({ bots, among, onKey, onValue, ...rest }: MentionProps) {
-  const [id] = useState(() => `mu-${nanoid()}`)
+  const id = useUniqueId()
   const offer = useSignal<Completion | undefined>(undefined)
   const chosen = useSignal(0)
   const frame = useRef<HTMLDivElement>(null)

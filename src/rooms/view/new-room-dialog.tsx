@@ -2,11 +2,8 @@ import { useSignal } from '@preact/signals'
 import type { BotId } from '../../bots/bot'
 import { BotFace } from '../../bots/bot-face'
 import { clip, fold, listOf } from '../../core/text'
-import { useAction } from '../../ui/action'
-import { Button } from '../../ui/button'
-import { Dialog } from '../../ui/dialog'
 import { Checkbox, Field, TextInput } from '../../ui/field'
-import { Notice } from '../../ui/notice'
+import { FormDialog } from '../../ui/form-dialog'
 import { blankDefinition, type Definition, MAX_MEMBERS, MAX_ROOM_NAME } from '../definition'
 import { checkSettings, toggled } from '../settings'
 import type { RoomsUi } from './open-room'
@@ -34,26 +31,15 @@ function NewRoom({ ui, first, close }: { ui: RoomsUi; first: BotId[]; close(): v
   const all = bots.roster.bots.value
   const offered = all.filter((bot) => fold(`${labelOf(bot)} ${bot.profile}`).includes(fold(search.value)))
   const suggested = clip(listOf(members.map((id) => bots.roster.titleOf(id))), MAX_ROOM_NAME)
-  const creating = useAction(async () => {
+  const create = async (): Promise<void> => {
     checkSettings({ members, purpose })
     const settings = { name: form.name.trim() || suggested, members, purpose, style }
     const room = await rooms.create(Object.assign(settings, ...options.value))
     close()
     ui.open(room)
-  })
-  const footer = (
-    <>
-      {creating.error && <Notice tone="error">{creating.error}</Notice>}
-      <Button kind="quiet" onClick={close}>
-        Cancel
-      </Button>
-      <Button kind="primary" type="submit" busy={creating.busy}>
-        Create room
-      </Button>
-    </>
-  )
+  }
   return (
-    <Dialog title="New room" onClose={close} onSubmit={creating.run} footer={footer}>
+    <FormDialog title="New room" action="Create room" unsaved={purpose !== ''} submit={create} close={close}>
       <Field label="Name">
         <TextInput placeholder={suggested} value={form.name} onValue={(name) => change({ name })} />
       </Field>
@@ -98,6 +84,6 @@ function NewRoom({ ui, first, close }: { ui: RoomsUi; first: BotId[]; close(): v
             />
           ),
       )}
-    </Dialog>
+    </FormDialog>
   )
 }

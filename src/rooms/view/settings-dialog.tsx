@@ -1,11 +1,8 @@
 import { useSignal } from '@preact/signals'
 import { sameData } from '../../core/data'
 import { oneLine } from '../../core/text'
-import { useAction } from '../../ui/action'
-import { Button } from '../../ui/button'
-import { Dialog } from '../../ui/dialog'
 import { Checkbox, Field, Select, TextArea, TextInput } from '../../ui/field'
-import { Notice } from '../../ui/notice'
+import { FormDialog } from '../../ui/form-dialog'
 import { leadOf } from '../addressing'
 import type { Definition } from '../definition'
 import type { Room } from '../room'
@@ -45,28 +42,16 @@ function Settings({ ui, room, close }: { ui: RoomsUi; room: Room; close(): void 
   const limit = (key: (typeof LIMITS)[number][0]): string => typed.value[key] ?? String(before.limits[key] ?? '')
 
   // Only what the user changed is written, so that a change made elsewhere meanwhile is kept.
-  const saving = useAction(async () => {
+  const save = async (): Promise<void> => {
     const limits = limitsFrom(limit('rounds'), limit('messages'), limit('tokens'))
     const after: Definition = { ...form, name: oneLine(form.name), limits }
     const changes = Object.fromEntries(Object.entries(after).filter(([key, value]) => !sameData(value, before[key])))
     checkSettings(changes, userName.value)
     if (userName.value !== room.userName.peek()) await ui.rooms.userName.update(() => oneLine(userName.value))
     if (Object.keys(changes).length > 0) await room.configure(changes)
-    close()
-  })
-  const footer = (
-    <>
-      {saving.error && <Notice tone="error">{saving.error}</Notice>}
-      <Button kind="quiet" onClick={close}>
-        Cancel
-      </Button>
-      <Button kind="primary" type="submit" busy={saving.busy}>
-        Save
-      </Button>
-    </>
-  )
+  }
   return (
-    <Dialog title="Room settings" wide onClose={close} onSubmit={saving.run} footer={footer}>
+    <FormDialog wide title="Room settings" action="Save" unsaved={!sameData(form, before)} submit={save} close={close}>
       <div class="mu-room-form">
         <div class="mu-stack">
           <Field label="Name" hint={form.group && 'This room has its group’s name and members.'}>
@@ -120,6 +105,6 @@ function Settings({ ui, room, close }: { ui: RoomsUi; room: Room; close(): void 
           </div>
         </div>
       </div>
-    </Dialog>
+    </FormDialog>
   )
 }

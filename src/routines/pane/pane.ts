@@ -1,6 +1,7 @@
 import { computed, effect, signal, untracked } from '@preact/signals'
 import type { BotId } from '../../bots/bot'
 import { PANE as BOTS_PANE } from '../../bots/bots'
+import { repeat } from '../../core/clock'
 import type { View } from '../../host/surfaces'
 import type { Rooms } from '../../rooms/rooms'
 import type { Routines } from '../routines'
@@ -64,20 +65,16 @@ export function createPane(routines: Routines, rooms: Rooms, view: View) {
 
   /** Until the result is called. */
   function keepListing(store: BotId, all: boolean): () => void {
-    let cancel: () => void
     let wanted = true
-    const poll = (): void => {
+    const stop = repeat(clock, () => {
       polled.value = clock.now()
       void routines.ledgers.refresh(store)
-      cancel = clock.after(POLL_MS, poll)
-    }
-    untracked(() => {
-      poll()
-      if (all) void routines.listAll(() => wanted)
+      return POLL_MS
     })
+    if (all) untracked(() => void routines.listAll(() => wanted))
     return () => {
       wanted = false
-      cancel()
+      stop()
     }
   }
 

@@ -2,9 +2,8 @@ import { useSignal } from '@preact/signals'
 import { useEffect, useMemo } from 'preact/hooks'
 import { type BotId, splitBotId } from '../../bots/bot'
 import { useAction } from '../../ui/action'
-import { Button } from '../../ui/button'
-import { Dialog } from '../../ui/dialog'
 import { Checkbox, Field, Select, TextArea, TextInput } from '../../ui/field'
+import { FormDialog } from '../../ui/form-dialog'
 import { Notice } from '../../ui/notice'
 import { MAX_PROMPT, TOO_LONG } from '../draft'
 import { mayBeUnsafe, promptOf, type Routine, scheduleOf } from '../routine'
@@ -71,7 +70,7 @@ function RoutineDialog({ pane, routine, close, ...props }: DialogProps) {
   })
   useEffect(() => recover.run(), [])
 
-  const save = useAction(async () => {
+  const save = async (): Promise<void> => {
     const changed = <K extends keyof typeof first>(key: K) =>
       form.value[key] === first[key] ? undefined : form.value[key]
     if (text.length > MAX_PROMPT && changed('text')) throw new Error(TOO_LONG)
@@ -86,8 +85,7 @@ function RoutineDialog({ pane, routine, close, ...props }: DialogProps) {
       await routines.create(bot, { title, prompt, schedule, limit: most, continuity, room, toBotChat })
       routines.show(pane.everyBot.peek() ? undefined : bot)
     }
-    close()
-  })
+  }
 
   const taskHint = !cut
     ? split?.when && `Task: ${prompt}`
@@ -101,24 +99,13 @@ function RoutineDialog({ pane, routine, close, ...props }: DialogProps) {
   const seats = rooms.all.value
     .map(({ definition }) => definition.value)
     .filter((each) => each.members.includes(bot) || each.id === room)
-  const footer = (
-    <>
-      {/* The body may be scrolled anywhere in a small window. */}
-      {save.error && <Notice tone="error">{save.error}</Notice>}
-      <Button kind="quiet" onClick={close}>
-        Cancel
-      </Button>
-      <Button kind="primary" type="submit" busy={save.busy}>
-        {routine ? 'Save' : 'Create'}
-      </Button>
-    </>
-  )
   return (
-    <Dialog
+    <FormDialog
       title={`${routine ? 'Edit routine of' : 'New routine for'} ${roster.titleOf(bot)}`}
-      onClose={close}
-      onSubmit={save.run}
-      footer={footer}
+      action={routine ? 'Save' : 'Create'}
+      unsaved={text !== first.text}
+      submit={save}
+      close={close}
     >
       <Field label={routine ? 'Task' : 'What and when'} hint={taskHint} error={recover.error}>
         <TextArea
@@ -165,6 +152,6 @@ function RoutineDialog({ pane, routine, close, ...props }: DialogProps) {
           Send results to the Bot Chat, which costs a turn.
         </Checkbox>
       )}
-    </Dialog>
+    </FormDialog>
   )
 }

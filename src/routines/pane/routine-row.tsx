@@ -2,7 +2,7 @@ import { useComputed } from '@preact/signals'
 import { useEffect, useRef } from 'preact/hooks'
 import { plainPreview } from '../../bots/preview'
 import { listHistory } from '../../gateway/cron/runs'
-import { useAction } from '../../ui/action'
+import { useAction, useTasks } from '../../ui/action'
 import { Badge } from '../../ui/badge'
 import { Button, IconButton } from '../../ui/button'
 import { Icon } from '../../ui/icon'
@@ -93,7 +93,7 @@ function Details({ pane, routine }: RowProps) {
   const { routines } = pane
   const { title, state, running, result, store, id } = routine
   const element = useRef<HTMLDivElement>(null)
-  const action = useAction((task: () => Promise<unknown>) => task())
+  const action = useTasks()
   const run = useAction(() => routines.runNow(routine))
   const runs = useLoaded(() => listHistory(routines.ledgers.cron(store), id, HISTORY), `${result?.at} ${running}`)
   useEffect(() => {

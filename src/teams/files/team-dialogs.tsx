@@ -7,10 +7,10 @@ import type { Rooms } from '../../rooms/rooms'
 import type { RoomTabs } from '../../rooms/view/tabs'
 import type { Routines } from '../../routines/routines'
 import { Checkbox, Field, Select, TextArea } from '../../ui/field'
+import { FormDialog } from '../../ui/form-dialog'
 import { type Loaded, useLoaded } from '../../ui/loaded'
 import { Notice } from '../../ui/notice'
 import { download, pickFiles } from '../../ui/transfer'
-import { FormDialog } from '../form-dialog'
 import type { Runs } from '../workflows/runs'
 import { soundWorkflows } from '../workflows/workflow'
 import { Contents } from './contents'
@@ -90,11 +90,7 @@ function ImportDialog({ models, team, starter, close }: ImportDialogProps) {
       title={team.name}
       action={runNow.value ? 'Create and run' : 'Create'}
       disabled={!plan.value}
-      beside={
-        <span class="mu-muted" role="status">
-          {doing.value}
-        </span>
-      }
+      progress={doing.value}
       {...{ submit, close }}
     >
       {team.description}

@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { MAX_MEMBERS, MAX_ROOM_NAME } from '../../rooms/definition'
 import { StyleSchema } from '../../rooms/engine/entries'
-import { MAX_PROMPT } from '../../routines/routines'
+import { MAX_PROMPT } from '../../routines/draft'
 import { parseSchedule } from '../../routines/schedule'
 import { checked, filled, Id, list, prose, text } from '../checks'
 import { MAX_WORKFLOWS, PlanSchema } from '../workflows/workflow'

@@ -1,9 +1,10 @@
 import { useSignal } from '@preact/signals'
+import { sameData } from '../../core/data'
 import type { Room } from '../../rooms/room'
 import { namesOf } from '../../rooms/wording'
 import { Button, IconButton } from '../../ui/button'
 import { Checkbox, Field, TextArea, TextInput } from '../../ui/field'
-import { FormDialog } from '../form-dialog'
+import { FormDialog } from '../../ui/form-dialog'
 import { MAX_STAGE_BOTS, MAX_STAGES, memberNamed, type Stage, saveWorkflow, seatName, type Workflow } from './workflow'
 
 const BLANK: Stage = { name: '', bots: [], instruction: '' }
@@ -31,6 +32,7 @@ function Editor({ room, initial, close }: { room: Room; initial: Workflow; close
       wide
       title={initial.name ? 'Edit workflow' : 'New workflow'}
       action="Save"
+      unsaved={!sameData(draft.value, initial)}
       submit={submit}
       close={close}
     >

@@ -1,6 +1,7 @@
 import { effect, signal } from '@preact/signals'
 import type { BotId } from '../../bots/bot'
 import { messageOf } from '../../core/errors'
+import { together } from '../../core/lifetime'
 import { freshRuns } from '../../core/queue'
 import { plural } from '../../core/text'
 import type { Logged } from '../../rooms/engine/entries'
@@ -8,7 +9,7 @@ import { isRunning, type RoomState } from '../../rooms/engine/state'
 import type { Room } from '../../rooms/room'
 import type { Rooms } from '../../rooms/rooms'
 import { namesOf } from '../../rooms/wording'
-import { Shelf } from '../shelf'
+import { Shelf } from '../../storage/shelf'
 import { RUN_FORMAT, type Run, type Status, type Step, stageText, statusOf, type Traces, tracesOf } from './run'
 import { memberNamed, type Plan } from './workflow'
 
@@ -46,7 +47,7 @@ export class Runs {
         const stops = this.withRuns().flatMap((room) =>
           [room.log.state, room.definition].map((each) => each.subscribe(() => void this.check(room))),
         )
-        return () => stops.forEach((stop) => void stop())
+        return together(stops)
       }),
     )
   }

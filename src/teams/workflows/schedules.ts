@@ -1,5 +1,6 @@
 import { effect } from '@preact/signals'
 import * as v from 'valibot'
+import { repeat } from '../../core/clock'
 import { logFailure, messageOf } from '../../core/errors'
 import type { Inbox } from '../../inbox/inbox'
 import type { Room } from '../../rooms/room'
@@ -7,7 +8,7 @@ import type { Rooms } from '../../rooms/rooms'
 import { nextRuns } from '../../routines/cron'
 import { parseSchedule, wireForm } from '../../routines/schedule'
 import type { Format } from '../../storage/format'
-import { Shelf } from '../shelf'
+import { Shelf } from '../../storage/shelf'
 import { type Runs, refuseLong } from './runs'
 import { soundWorkflows, type Workflow } from './workflow'
 
@@ -46,17 +47,14 @@ export class Schedules {
           return room ? { key, room, next } : []
         })
         if (booked.length === 0 || roster.machines.value[0]?.state.value.is === 'loading') return undefined
-        let cancel = (): void => {}
-        const look = (): void => {
+        return repeat(clock, () => {
           let wait = LOOK_MS
           for (const { key, room, next } of booked) {
             if (next > clock.now()) wait = Math.min(wait, next - clock.now())
             else this.fire(key, room).catch(logFailure('Could not start a scheduled workflow'))
           }
-          cancel = clock.after(wait, look)
-        }
-        cancel = clock.after(0, look)
-        return () => cancel()
+          return wait
+        })
       }),
     )
   }

@@ -3,11 +3,11 @@ import { useRef } from 'preact/hooks'
 import type { Room } from '../../rooms/room'
 import { namesOf } from '../../rooms/wording'
 import { useAction } from '../../ui/action'
-import { Button } from '../../ui/button'
+import { Button, firstClick } from '../../ui/button'
 import { TextArea } from '../../ui/field'
 import { Icon } from '../../ui/icon'
+import { onEnter } from '../../ui/keys'
 import { Notice } from '../../ui/notice'
-import { onEnter } from '../../ui/on-enter'
 import type { Status } from './run'
 import { standingOf } from './standing'
 import { soundWorkflows } from './workflow'
@@ -74,7 +74,7 @@ export function StageRow({ workflows, room }: { workflows: Workflows; room: Room
           <Button
             key={label}
             kind={at > 0 || over ? 'quiet' : reply ? 'primary' : 'plain'}
-            onClick={(event) => event.detail > 1 || action.run(run)}
+            onClick={firstClick(() => action.run(run))}
           >
             {label}
           </Button>

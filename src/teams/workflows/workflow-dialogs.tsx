@@ -4,8 +4,8 @@ import type { RoomTabs } from '../../rooms/view/tabs'
 import { ScheduleInput } from '../../routines/schedule-input'
 import { describeMoment } from '../../routines/zone'
 import { Checkbox, Field, TextArea } from '../../ui/field'
+import { FormDialog } from '../../ui/form-dialog'
 import type { MenuItem } from '../../ui/overlays'
-import { FormDialog } from '../form-dialog'
 import { showEditor } from './editor'
 import type { Runs } from './runs'
 import { bookingKey, type Schedules } from './schedules'
@@ -30,7 +30,8 @@ interface RunDialogProps extends Workflows {
 
 function RunDialog({ runs, schedules, tabs, room, workflow, scheduled, close }: RunDialogProps) {
   const booked = new Map(schedules.shelf.list()).get(bookingKey(room, workflow))
-  const task = useSignal((scheduled ? booked?.task : undefined) ?? workflow.task ?? '')
+  const usual = (scheduled ? booked?.task : undefined) ?? workflow.task ?? ''
+  const task = useSignal(usual)
   const when = useSignal(booked?.when ?? '')
   const later = useSignal(scheduled)
   const submit = () =>
@@ -38,7 +39,13 @@ function RunDialog({ runs, schedules, tabs, room, workflow, scheduled, close }: 
       ? schedules.book(room, workflow, task.value, when.value)
       : runs.start(room, workflow, task.value).then(() => tabs.open(room))
   return (
-    <FormDialog title={workflow.name} action={later.value ? 'Confirm schedule' : 'Run'} submit={submit} close={close}>
+    <FormDialog
+      title={workflow.name}
+      action={later.value ? 'Confirm schedule' : 'Run'}
+      unsaved={task.value !== usual}
+      submit={submit}
+      close={close}
+    >
       <Field label="Task" hint={workflow.stages.map((stage) => stage.name).join(' → ')}>
         <TextArea rows={3} value={task.value} onValue={(text) => (task.value = text)} />
       </Field>

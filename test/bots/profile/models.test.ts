@@ -75,6 +75,43 @@ describe.each(KIND_NAMES.filter((kind) => kind !== 'older'))('profiles on %s', (
     await expect(create(muster, { profile: 'ada' })).rejects.toThrow('already exists')
   })
 
+  it('leaves alone a bot of that name made elsewhere, when the refusal is lost on the way', async () => {
+    const muster = await launch({ kind })
+    const elsewhere = await launch({ kind, hermes: muster.hermes })
+    await create(elsewhere, {})
+    muster.hermes.profile('dee').memory = 'learnt'
+    muster.hermes.faults.dropAnswer('profiles.create')
+    const failure = createBot(muster.app.bots, { connectionId: 'local', name: 'Dee' }).catch((error) => error)
+    await wait(121_000)
+    expect(await done(failure)).toBeInstanceOf(Error)
+    expect(muster.hermes.profile('dee').memory).toBe('learnt')
+    expect((await create(muster, {})).bot.profile).toBe('dee-2')
+  })
+
+  it('reads the list of profiles at most once to create or duplicate a bot', async () => {
+    const muster = await launch({ kind })
+    await wait(1000)
+    const listings = () => muster.hermes.rpcsOf('profiles.list').length
+    const before = listings()
+    await create(muster, {})
+    await done(duplicateBot(muster.app.bots, muster.bot('dee'), 'Eve'))
+    expect(listings() - before).toBe(2)
+  })
+
+  it('shows a pin and a hiding at once, and takes back only the one that cannot be stored', async () => {
+    const muster = await launch({ kind })
+    const { roster } = muster.app.bots
+    const shown = () => [muster.bot('ada').meta.shared.pinned, muster.bot('ada').meta.shared.hidden]
+    const hides = ({ ui_meta }) => ui_meta['hermes-bots'].hidden
+    muster.hermes.faults.fail('profiles.configure', { message: 'read-only' }, { when: hides })
+    const pinning = roster.rearrange(muster.bot('ada'), () => ({ shared: { pinned: true } }))
+    const hiding = roster.rearrange(muster.bot('ada'), () => ({ shared: { hidden: true } })).catch((error) => error)
+    expect(shown()).toEqual([true, true])
+    await done(pinning)
+    expect((await done(hiding)).message).toBe('read-only')
+    expect(shown()).toEqual([true, undefined])
+  })
+
   it('takes a toolset away from a room session that is loaded, and from routines', async () => {
     const muster = await launch({ kind, script: () => 'Yes.' })
     const room = await muster.room(['ada', 'bob'])

@@ -51,6 +51,7 @@ it('saves settings, and changes nothing on Cancel or a bad value', async () => {
   }
   await edit()
   await click('Cancel')
+  await click('Discard')
   expect([room.definition.value, room.userName.value]).toEqual([before, ''])
 
   await edit()

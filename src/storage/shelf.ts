@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals'
 import { messageOf } from '../core/errors'
-import type { Format } from '../storage/format'
-import { Records } from '../storage/records'
-import type { Storage } from '../storage/stored-value'
+import type { Format } from './format'
+import { Records } from './records'
+import type { Storage } from './stored-value'
 
 /** A few records of one format as a signal, the same in every window. One that is damaged harms no other. */
 export class Shelf<T> {

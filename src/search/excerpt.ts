@@ -1,14 +1,5 @@
 import { fold, oneLine } from '../core/text'
 
-/** A text matches when it holds every word, in any order and anywhere: Chinese has no spaces to split on. */
-export function wordsOf(query: string): string[] {
-  return [...new Set(fold(query).split(' '))].filter(Boolean)
-}
-
-export function matches(folded: string, words: readonly string[]): boolean {
-  return words.every((word) => folded.includes(word))
-}
-
 const LEAD = 30
 const TRAIL = 160
 
