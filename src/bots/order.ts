@@ -26,10 +26,11 @@ export function placeBetween(low = '', high = ''): string {
   }
 }
 
-export const wroteAt = ({ chat }: Bot): number => (chat?.preview ? chat.at : 0)
+/** Being made counts too, or a new bot would start out of sight at the end of a long list. */
+export const activeAt = ({ chat, meta }: Bot): number => (chat?.preview ? chat.at : (meta.shared.created ?? 0))
 
 /** Pinned bots come first in either order. */
-export function inOrder(bots: readonly Bot[], byHand: boolean, timeOf = wroteAt): Bot[] {
+export function inOrder(bots: readonly Bot[], byHand: boolean, timeOf = activeAt): Bot[] {
   return bots
     .map((bot) => ({
       bot,
@@ -43,7 +44,7 @@ export function inOrder(bots: readonly Bot[], byHand: boolean, timeOf = wroteAt)
 
 /** Makes the order by hand start from `shown`, the order by recent activity, in one write. */
 export async function keepLineup(roster: Roster, connectionId: string, shown: readonly Bot[]): Promise<void> {
-  const lineup = shown.filter(wroteAt).slice(0, MAX_LINEUP).map(handleOf)
+  const lineup = shown.filter(activeAt).slice(0, MAX_LINEUP).map(handleOf)
   if (lineup.length) await roster.updateMeta({ connectionId, profile: 'default' }, () => ({ own: { lineup } }))
 }
 

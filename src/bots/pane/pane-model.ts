@@ -8,7 +8,7 @@ import type { Bot, BotId, GroupRef } from '../bot'
 import type { Bots } from '../bots'
 import { moveToGroup } from '../groups'
 import { handleOf } from '../mention-names'
-import { inOrder, keepLineup, moveBeside, wroteAt } from '../order'
+import { inOrder, keepLineup, moveBeside, activeAt } from '../order'
 import type { Group } from '../roster'
 import { troubleOf } from '../trouble'
 import { Aim } from './aim'
@@ -88,7 +88,7 @@ export class PaneModel {
   constructor(readonly bots: Bots) {
     this.aim = new Aim(bots.services.clock)
     this.active = this.aim.steady(bots.activity.active)
-    this.times = this.aim.steady(computed(() => new Map(bots.roster.bots.value.map((bot) => [bot.id, wroteAt(bot)]))))
+    this.times = this.aim.steady(computed(() => new Map(bots.roster.bots.value.map((bot) => [bot.id, activeAt(bot)]))))
     this.choices = new StoredValue(bots.services, PANE_FORMAT, { folded: [] })
     void this.choices.loaded.then(() => {
       this.loaded.value = true

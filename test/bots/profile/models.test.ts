@@ -1,5 +1,6 @@
 // @vitest-environment happy-dom
 import { describe, expect, it, vi } from 'vitest'
+import { inOrder } from '../../../src/bots/order'
 import { changeBot } from '../../../src/bots/profile/change-bot'
 import { createBot, duplicateBot } from '../../../src/bots/profile/create-bot'
 import { deleteBot } from '../../../src/bots/profile/delete-bot'
@@ -49,6 +50,16 @@ describe.each(KIND_NAMES.filter((kind) => kind !== 'older'))('profiles on %s', (
     expect([off(setup.toolsets), off(setup.skills)]).toEqual([['web'], ['plan']])
     await create(muster, { withoutBundledSkills: true })
     expect(muster.hermes.profile('dee-2').skills).toEqual([])
+  })
+
+  it('lists a new bot above those that wrote earlier', async () => {
+    const muster = await launch({ kind })
+    muster.hermes.addSession('bob', { title: 'Bot Chat', messages: ['q', 'a'] })
+    await wait(1000)
+    await done(muster.app.bots.roster.refresh())
+    await create(muster, {})
+    const listed = inOrder(muster.app.bots.roster.bots.value, false).map(({ profile }) => profile)
+    expect(listed.slice(0, 2)).toEqual(['dee', 'bob'])
   })
 
   it('creates several in quick succession, each with its own name', async () => {
