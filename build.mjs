@@ -73,7 +73,10 @@ export async function bundle() {
   const first = await pass('')
   const result = await pass(output(first, 'plugin.css'), await shortenableNames(root, output(first, 'plugin.js')))
   // A second minifier finds another per cent. With one character past Latin-1, V8 would hold the text at twice the size.
-  const { code, errors } = minifySync('plugin.js', output(result, 'plugin.js'), { module: true, codegen: { asciiOnly: true } })
+  const { code, errors } = minifySync('plugin.js', output(result, 'plugin.js'), {
+    module: true,
+    codegen: { asciiOnly: true },
+  })
   if (errors.length > 0) throw new Error(errors[0].message)
   const banner = `// Muster ${version}, MIT licence. Built from src/. Bundles DOMPurify and others: see THIRD-PARTY.md`
   const plugin = asPlugin(code, await readJson('src/host/manifest.json'))

@@ -43,10 +43,10 @@ async function timeActions(contender: Contender, { page }: Desktop) {
   })
 }
 
-/** What is done to one bot, in a roster of this many. */
-export const measureBotActions = (bots: number) => (contender: Contender) =>
+/** What is done to one bot, in a roster of `scale` times thirty. */
+export const measureBotActions = (scale: number) => (contender: Contender) =>
   inDesktop({ ...contender.options, profiles: [{ name: 'default', skills: true }] }, async (desktop) => {
-    await addBots(desktop, bots)
+    await addBots(desktop, 30 * scale)
     await showRoster(desktop.page)
     await desktop.page.getByText(PREVIEW).first().waitFor()
     return timeActions(contender, desktop)

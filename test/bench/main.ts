@@ -1,6 +1,8 @@
 import { parseArgs } from 'node:util'
 import { whyNoDesktop } from '../live/requirements'
+import { measureBotActions } from './bot-actions'
 import { type Contender, muster, peer } from './contenders'
+import { measureFeatureActions } from './feature-actions'
 import { measureHandoff } from './handoff'
 import { measureLongRoom, measureSearch } from './long-room'
 import { measureRoom } from './room'
@@ -12,6 +14,31 @@ interface Figure {
   /** The target: at most the peer's figure divided by this, or at most `most`. */
   times?: number
   most?: number
+}
+
+const BOT_ACTIONS = ['open-pane', 'new-bot-dialog', 'create-bot', 'edit-dialog', 'save-bot', 'duplicate-bot']
+const FEATURE_ACTIONS = [
+  'open-inbox',
+  'open-usage',
+  'open-routines',
+  'create-routine',
+  'save-template',
+  'export-room',
+  'export-team',
+  'import-rooms',
+  'import-team',
+]
+
+/** Each action at the usual size, and with `-x10` after its name at ten times that. */
+function atTwoSizes(names: string[], measureAt: (scale: number) => Figure['measure'], times?: number) {
+  return Object.fromEntries(
+    [1, 10].flatMap((scale) => {
+      const label = (name: string) => (scale > 1 ? `${name}-x${scale}` : name)
+      const measure: Figure['measure'] = async (contender) =>
+        Object.fromEntries(Object.entries(await measureAt(scale)(contender)).map(([name, ms]) => [label(name), ms]))
+      return names.map((name) => [label(name), { measure, unit: 'ms', times }])
+    }),
+  )
 }
 
 const FIGURES: Record<string, Figure> = {
@@ -32,6 +59,8 @@ const FIGURES: Record<string, Figure> = {
   'search-first': { measure: measureSearch, unit: 'ms' },
   'search-index': { measure: measureSearch, unit: 'ms' },
   'search-key': { measure: measureSearch, unit: 'ms', most: 100 },
+  ...atTwoSizes(BOT_ACTIONS, measureBotActions, 2),
+  ...atTwoSizes(FEATURE_ACTIONS, measureFeatureActions),
 }
 
 const { values } = parseArgs({ options: { json: { type: 'boolean' }, only: { type: 'string' } } })
