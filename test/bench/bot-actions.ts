@@ -38,7 +38,9 @@ async function timeActions(contender: Contender, { page }: Desktop) {
     await openMenu(renamed)
     // Bot Mode does not ask for a name, and gives this one.
     const copy = `${renamed} (copy)`
-    times['duplicate-bot'] = await timeClick(await contender.duplicateButton(page, copy), listed(copy))
+    const duplicate = await contender.duplicateButton(page, copy)
+    await sleep(2000)
+    times['duplicate-bot'] = await timeClick(duplicate, listed(copy))
     return times
   })
 }

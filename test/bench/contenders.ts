@@ -46,7 +46,12 @@ export const peer: Contender = {
   openRoom: (page) => page.locator('button:visible', { hasText: ROOM }).first().click(),
   roomBox: `Message ${ROOM}`,
   searchBox: 'Search bots',
-  row: (page, title) => page.getByText(title, { exact: true }).locator('visible=true').first(),
+  row: (page, title) =>
+    page
+      .locator('button[data-slot=context-menu-trigger]')
+      .getByText(title, { exact: true })
+      .locator('visible=true')
+      .first(),
   async newBotButton(page) {
     await page.getByRole('button', { name: 'New agent or group chat' }).click()
     return page.getByRole('menuitem', { name: 'New Agent' })

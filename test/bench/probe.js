@@ -42,17 +42,12 @@
       await new Promise((done) => setTimeout(done))
       return now() - clicks.at(-1)
     },
-    /** Whether the text is drawn anywhere but in a toast or a tab's title. */
+    /** Whether a row that is on show has this text. The rows of both plugins are buttons. */
     shows(text) {
       const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT)
       while (walker.nextNode()) {
         const { data, parentElement } = walker.currentNode
-        if (
-          data === text &&
-          parentElement.checkVisibility({ visibilityProperty: true }) &&
-          !parentElement.closest('[role=status],[role=tab]')
-        )
-          return true
+        if (data === text && parentElement.closest('button')?.checkVisibility({ visibilityProperty: true })) return true
       }
       return false
     },
