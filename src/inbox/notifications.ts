@@ -53,7 +53,7 @@ export interface Notifications {
 export function startNotifying({ services, roster }: Bots, inbox: Inbox, onActivate: () => void): Notifications {
   const { clock } = services
   const since = clock.now() - STALE_MS
-  const notify = osNotifier(services.desktop)
+  const notifier = osNotifier(services)
   const settings = new StoredValue(services, { name: 'notifications', version: 1, schema: SettingsSchema }, DEFAULTS)
   const claims = new Records(services.database, {
     name: 'notified',
@@ -70,6 +70,7 @@ export function startNotifying({ services, roster }: Bots, inbox: Inbox, onActiv
     )
 
   async function send(): Promise<void> {
+    if (!document.hasFocus()) await notifier?.audible()
     let news = unseen()
     gathering = false
     for (const { id } of news) seen.add(id)
@@ -85,7 +86,7 @@ export function startNotifying({ services, roster }: Bots, inbox: Inbox, onActiv
     if (!first || isQuiet(chosen, new Date(clock.now()))) return
     const who = first.bot ? `${roster.titleOf(first.bot)} · ` : ''
     const rest = more[0] ? `\nAnd ${more.length} more` : ''
-    notify?.({ title: who + first.place, body: clip(oneLine(first.text), 140) + rest, onActivate })
+    notifier?.notify({ title: who + first.place, body: clip(oneLine(first.text), 140) + rest, onActivate })
   }
 
   services.lifetime.add(
@@ -95,5 +96,5 @@ export function startNotifying({ services, roster }: Bots, inbox: Inbox, onActiv
       clock.after(document.hasFocus() ? FOCUSED_MS : AWAY_MS, () => void send().catch(logFailure('Could not notify')))
     }),
   )
-  return { settings, able: Boolean(notify) }
+  return { settings, able: Boolean(notifier) }
 }

@@ -1,5 +1,6 @@
 import { computed } from '@preact/signals'
 import { splitBotId } from '../bots/bot'
+import { plainPreview } from '../bots/preview'
 import type { Inbox, InboxItem } from '../inbox/inbox'
 import type { Rooms } from '../rooms/rooms'
 import { answerWakeQuestion, WAKE_QUESTION } from './consent'
@@ -17,7 +18,7 @@ export function reportRuns(routines: Routines, inbox: Inbox, rooms: Rooms): void
       const place = titleOf(entry)
       const id = `routine-${splitBotId(store).profile}-${entry.id}-${at}`
       const link = chat ? { chat } : undefined
-      if (outcome === 'ok') inbox.record({ id, kind: 'routine', bot: store, place, text, at, link })
+      if (outcome === 'ok') inbox.record({ id, kind: 'routine', bot: store, place, text: plainPreview(text), at, link })
       if (!entry.room || seen) return
       const report = outcome === 'ok' ? reply || 'It ran, but its reply could not be read.' : `It failed: ${text}`
       const post = async (room: string): Promise<void> => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Desktop } from '../desktop/desktop'
 import { type Contender, DIALOG, inDesktop, ROOM, shown, showRoster, timeClick } from './contenders'
-import { addBots, PREVIEW } from './home'
+import { addBots, addRoutines, PREVIEW } from './home'
 import { seedActivity, seedMuster, seedPeer } from './seeds'
 
 const numbered = <T>(count: number, make: (number: number) => T) =>
@@ -15,7 +15,7 @@ function teamFile(size: number) {
 }
 
 async function seed(desktop: Desktop, scale: number) {
-  const { page, hermes, reload } = desktop
+  const { page, reload } = desktop
   await addBots(desktop, 30, Math.min(3 * scale, 24))
   await seedMuster(page, 1000 * scale)
   await seedPeer(
@@ -24,17 +24,7 @@ async function seed(desktop: Desktop, scale: number) {
     numbered(scale, (n) => `Old ${n}`),
   )
   await seedActivity(page, 30 * scale)
-  const socket = await hermes.connect()
-  for (const name of numbered(5 * scale, (n) => `Chore ${n}`)) {
-    await socket.request('cron.manage', {
-      action: 'add',
-      profile: 'bot101',
-      name,
-      prompt: 'Tidy up.',
-      schedule: '0 9 1 1 *',
-    })
-  }
-  socket.close()
+  await addRoutines(desktop, 'bot101', 5 * scale)
   await reload()
   await showRoster(page)
   await page.getByText(PREVIEW).first().waitFor()
@@ -66,6 +56,8 @@ async function timeActions({ page }: Desktop, scale: number) {
 
   await page.getByLabel('Search bots and rooms').fill(ROOM)
   await button('Open chat').click()
+  // The gateway is busy loading the members' sessions.
+  await sleep(10_000)
   await page.evaluate(
     `{ const make = URL.createObjectURL; URL.createObjectURL = (blob) => (probe.saved = make(blob)) }`,
   )
@@ -90,7 +82,7 @@ async function timeActions({ page }: Desktop, scale: number) {
   return times
 }
 
-/** What only Muster does, with `scale` times the usual amount of everything. */
+/** Timed in Muster alone, with `scale` times the usual amount of everything. */
 export const measureFeatureActions = (scale: number) => async (contender: Contender) => {
   if (contender.name === 'peer') return {}
   return inDesktop({ ...contender.options, profiles: [{ name: 'default', skills: true }] }, async (desktop) => {

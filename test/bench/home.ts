@@ -42,3 +42,18 @@ export async function addBots({ hermes, page, model, reload }: Desktop, count: n
   execFileSync('rm', ['-r', hermes.profileDir('seed')])
   await reload()
 }
+
+/** They are named `Chore 1` and so on, and are not due. */
+export async function addRoutines({ hermes }: Desktop, profile: string, count: number) {
+  const socket = await hermes.connect()
+  for (let number = 1; number <= count; number++) {
+    await socket.request('cron.manage', {
+      action: 'add',
+      profile,
+      name: `Chore ${number}`,
+      prompt: 'Tidy up.',
+      schedule: 'every 30d',
+    })
+  }
+  socket.close()
+}

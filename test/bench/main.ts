@@ -6,7 +6,7 @@ import { measureFeatureActions } from './feature-actions'
 import { measureHandoff } from './handoff'
 import { measureLongRoom, measureSearch } from './long-room'
 import { measureRoom } from './room'
-import { measureIdle, measureRoster } from './roster'
+import { measureIdle, measureIdleWithRoutines, measureRoster } from './roster'
 
 interface Figure {
   measure(contender: Contender): Promise<Record<string, number>>
@@ -49,6 +49,8 @@ const FIGURES: Record<string, Figure> = {
   'room-bytes': { measure: measureRoom, unit: 'bytes', times: 20 },
   'idle-cpu': { measure: measureIdle, unit: 'ms/min', times: 20 },
   'idle-bytes': { measure: measureIdle, unit: 'bytes/min', times: 5 },
+  'idle-cpu-routines': { measure: measureIdleWithRoutines, unit: 'ms/min' },
+  'idle-bytes-routines': { measure: measureIdleWithRoutines, unit: 'bytes/min' },
   'roster-paint': { measure: measureRoster, unit: 'ms', times: 4 },
   'filter-key': { measure: measureRoster, unit: 'ms', times: 5 },
   'filter-rpcs': { measure: measureRoster, unit: 'calls', most: 0 },

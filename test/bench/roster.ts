@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Desktop } from '../desktop/desktop'
 import { type Contender, inDesktop, keyDelays, seenAt, showRoster } from './contenders'
-import { addBots, PREVIEW } from './home'
+import { addBots, addRoutines, botNames, PREVIEW } from './home'
 import { median } from './statistics'
 
 const BOTS = 200
@@ -33,11 +33,25 @@ function withRoster<T>(contender: Contender, measure: (desktop: Desktop) => Prom
 
 let emptyDesktop: ReturnType<typeof idle> | undefined
 
-export async function measureIdle(contender: Contender) {
+async function aboveEmpty(contender: Contender, prepare = async (_: Desktop) => {}) {
   emptyDesktop ??= inDesktop({}, (desktop) => addBots(desktop, BOTS).then(() => idle(desktop)))
   const empty = await emptyDesktop
-  const { cpu, bytes } = await withRoster(contender, idle)
-  return { 'idle-cpu': Math.max(0, cpu - empty.cpu), 'idle-bytes': bytes }
+  const { cpu, bytes } = await withRoster(contender, (desktop) => prepare(desktop).then(() => idle(desktop)))
+  return { cpu: Math.max(0, cpu - empty.cpu), bytes }
+}
+
+export async function measureIdle(contender: Contender) {
+  const { cpu, bytes } = await aboveEmpty(contender)
+  return { 'idle-cpu': cpu, 'idle-bytes': bytes }
+}
+
+/** Muster watches every bot's routines. Bot Mode looks only at those of the bot in front, so they change nothing for it. */
+export async function measureIdleWithRoutines(contender: Contender) {
+  if (contender.name === 'peer') return {}
+  const { cpu, bytes } = await aboveEmpty(contender, async (desktop) => {
+    for (const profile of botNames(BOTS)) await addRoutines(desktop, profile, 5)
+  })
+  return { 'idle-cpu-routines': cpu, 'idle-bytes-routines': bytes }
 }
 
 export function measureRoster(contender: Contender) {

@@ -62,7 +62,31 @@ async function reloadPlugin() {
   await page.getByRole('tab', { name: 'Bots' }).click()
 }
 
+/** In a fresh chat each time, or Desktop's own transcript would be what grows. */
+async function handOff() {
+  const box = page.getByRole('textbox', { name: 'Message', exact: true })
+  const cards = page.getByRole('list', { name: 'Hand-offs' })
+  await page.locator('[data-bot="local/ada"] .mu-bot-row').click()
+  await page.locator('[data-bot="local/ada"] .codicon-loading').waitFor({ state: 'detached' })
+  await box.fill('Ask @bob about this')
+  await box.press('Enter')
+  await cards.getByRole('button', { name: 'Dismiss: Bob' }).click()
+  await page.locator('[data-bot="local/ada"] [data-working=true]').waitFor({ state: 'detached' })
+  await box.fill('/new ')
+  await box.press('Enter')
+  await page.getByText('has a fresh chat').last().waitFor()
+}
+
+async function addRoutine() {
+  await page.locator('[data-bot="local/bob"] .mu-bot-row').click({ button: 'right' })
+  await page.getByRole('menuitem', { name: 'New routine…' }).click()
+  await page.getByLabel('What and when').fill('Look around every 2 minutes')
+  await page.getByLabel('Report into').selectOption('Launch')
+  await button('Create').click()
+}
+
 const ACTS = [
+  handOff,
   () => ask('What next?'),
   () => ask('Use a tool'),
   () => ask('This will fail'),
@@ -71,17 +95,31 @@ const ACTS = [
   () => ask('@cy through a crash', async () => hermes.backends.get('cy')?.kill()),
 ]
 
+/** A room draws between 96 and 240 entries of its log, so what it has on show is counted apart. */
+async function onShow() {
+  const { result } = await devtools.send('Runtime.evaluate', { expression: `document.querySelector('.mu-log')` })
+  const objectId = result.objectId!
+  const { listeners } = await devtools.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true })
+  await devtools.send('Runtime.releaseObject', { objectId })
+  const nodes = await page.evaluate<number>(
+    `document.evaluate('count(.//node())', document.querySelector('.mu-log')).numberValue`,
+  )
+  return { listeners: listeners.length, nodes }
+}
+
 async function sample() {
   const heap = await weighHeap(devtools)
   const { metrics } = await devtools.send('Performance.getMetrics')
   const metric = (wanted: string) => metrics.find(({ name }) => name === wanted)!.value
+  const shown = await onShow()
   const socket = await hermes.connect()
   const { sessions } = await socket.request('session.active_list', {})
   socket.close()
   return {
     ...heap,
-    listeners: metric('JSEventListeners'),
-    nodes: metric('Nodes'),
+    listeners: metric('JSEventListeners') - shown.listeners,
+    nodes: metric('Nodes') - shown.nodes,
+    nodesOnShow: shown.nodes,
     sessions: sessions.length,
   }
 }
@@ -126,6 +164,7 @@ async function reloading() {
 
 try {
   await page.getByRole('tab', { name: 'Bots' }).click()
+  await addRoutine()
   await traffic()
   await reloading()
 } catch (error) {

@@ -1,10 +1,15 @@
 // @vitest-environment happy-dom
 import { fireEvent, screen } from '@testing-library/preact'
-import { expect, it } from 'vitest'
+import { beforeEach, expect, it, vi } from 'vitest'
 import { isQuiet } from '../../src/inbox/notifications'
 import { done, until, wait } from '../harness/muster'
 import { ask } from '../harness/room'
 import { chat, launchAsking } from './chats'
+
+beforeEach(() => {
+  const focus = vi.spyOn(document, 'hasFocus').mockReturnValue(false)
+  return () => focus.mockRestore()
+})
 
 it.each([
   ['22:00', '07:00', ['22:00', '23:59', '00:00', '06:59'], ['21:59', '07:00', '12:00']],
@@ -22,13 +27,23 @@ it('notifies once across windows and reloads', async () => {
   const second = await launchAsking({ hermes: first.hermes, computer: first.computer })
   first.desktop.away = second.desktop.away = true
   await ask(room, '@ada call me')
-  await wait(3000)
+  await wait(6000)
   await first.reloadPlugin()
-  await wait(3000)
+  await wait(6000)
   expect(second.app.inbox.items.value).toHaveLength(1)
   expect([...first.desktop.osNotifications, ...second.desktop.osNotifications]).toMatchObject([
     { title: 'Ada · Team', body: 'Is that right, @user?' },
   ])
+})
+
+it('notifies for a bot on its own backend, although reaching that makes Desktop drop notifications', async () => {
+  const muster = await launchAsking({ profiles: { ada: { env: { OWN: '1' } }, bob: {} } })
+  await wait(10_000)
+  muster.desktop.away = true
+  await ask(await muster.room(['ada', 'bob'], { style: 'round' }), '@ada call me')
+  expect(muster.desktop.hushedUntil).toBeGreaterThan(Date.now() + 1500)
+  await wait(6000)
+  expect(muster.desktop.osNotifications).toMatchObject([{ body: 'Is that right, @user?' }])
 })
 
 it('leaves approvals, and the end of a turn in the chat in front, to Desktop', async () => {
@@ -37,7 +52,7 @@ it('leaves approvals, and the end of a turn in the chat in front, to Desktop', a
   await done((await muster.room(['ada', 'bob'])).send({ text: '@ada tidy' }))
   await chat(muster, 'fail')
   await until(() => muster.app.inbox.items.value.length === 2)
-  await wait(3000)
+  await wait(6000)
   expect(muster.desktop.osNotifications).toEqual([])
 })
 
@@ -47,7 +62,7 @@ it('obeys the chosen kinds and quiet hours, and gathers news that comes together
   desktop.away = true
   const finish = async (...ids: string[]) => {
     for (const id of ids) app.inbox.record({ id, kind: 'routine', place: 'Digest', text: id, at: Date.now() })
-    await wait(3000)
+    await wait(6000)
   }
   await finish('off')
   desktop.runCommand('Muster: Open inbox')

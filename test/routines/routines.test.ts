@@ -14,20 +14,22 @@ const resultOf = (muster: Muster, minutes = 4) => until(() => first(muster)?.res
 
 describe.each(KIND_NAMES)('routines on %s', (kind) => {
   it('fires once for a bot that was never opened, and reports once, with two windows', async () => {
-    const muster = await launch({ kind, script: () => 'Three letters' })
+    const muster = await launch({ kind, script: () => '**Three letters**' })
     const other = await launch({ kind, hermes: muster.hermes, computer: muster.computer })
     const room = await muster.room(['ada', 'bob'])
     const schedule = inMinutes(1)
     await create(other, { title: 'Mail', schedule, room: room.id })
     expect(muster.hermes.profile('ada').jobs).toMatchObject([{ name: '[bot:ada] Mail', prompt: 'Read the mail' }])
 
-    expect(await resultOf(other)).toMatchObject({ outcome: 'ok', text: 'Three letters', seen: false })
+    expect(await resultOf(other)).toMatchObject({ outcome: 'ok', text: '**Three letters**', seen: false })
     await wait(MINUTE)
     expect(muster.hermes.calls).toMatchObject([{ profile: 'ada' }])
     expect(muster.hermes.profile('ada').jobs[0].runs[0].at - +schedule.at).toBeLessThan(90_000)
     const posts = (await logOf(room)).filter((entry) => entry.kind === 'post')
     expect(posts).toMatchObject([{ bot: 'local/ada', text: expect.stringContaining('Three letters') }])
-    expect(muster.app.inbox.recent.value.value.filter((each) => each.kind === 'routine')).toHaveLength(1)
+    expect(muster.app.inbox.recent.value.value.filter((each) => each.kind === 'routine')).toMatchObject([
+      { text: 'Three letters' },
+    ])
     expect(statusOf(first(muster), Date.now())).toBe('finished')
 
     await done(muster.app.routines.openRun(first(muster)))

@@ -62,7 +62,7 @@ export function createContext(desktop: SimulatedDesktop, id: string, disposers: 
     storage: pluginStorage(desktop.localStorage, `hermes.plugin.${id}.`),
     os: {
       notify(notification: SimulatedDesktop['osNotifications'][number]) {
-        if (desktop.away) desktop.osNotifications.push(notification)
+        if (desktop.away && Date.now() >= desktop.hushedUntil) desktop.osNotifications.push(notification)
       },
       openExternal: recorder(desktop.openedUrls),
       revealPath: recorder(desktop.revealedPaths),

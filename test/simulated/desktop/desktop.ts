@@ -48,6 +48,8 @@ export class SimulatedDesktop {
   readonly events = new Events((error) => this.errors.push(error))
   /** OS notifications go out only while the user is away. */
   away = false
+  /** None goes out for a while after any socket has opened. */
+  hushedUntil = 0
 
   /** What happened, oldest first. */
   readonly osNotifications: { title: string; body?: string; onActivate?: () => void }[] = []
@@ -163,6 +165,7 @@ export class SimulatedDesktop {
 
   private hear(event: TaggedEvent, line: Line) {
     const { type, session_id: id = '', payload } = event
+    if (event.type === 'gateway.ready') this.hushedUntil = Date.now() + 4000
     this.events.emit(event)
     this.chat.hear(event)
     if (type === 'session.info') this.storedIds.set(id, payload.stored_session_id)
