@@ -63,11 +63,11 @@ export class LogWindow {
   trim(following: boolean): void {
     const { length } = this.entries.peek()
     const after = this.range.peek()?.after ?? 0
-    if (following && length > MOST) {
-      const behind = this.log.state.peek().seq - 2 * STEP
-      this.range.value = { after: behind }
-      this.log.forgetUpTo(behind)
-    } else if (length > MOST + 2 * STEP) this.range.value = { after, upTo: after + MOST + 2 * STEP }
+    const behind = this.log.state.peek().seq - 2 * STEP
+    if (following && length > MOST) this.range.value = { after: behind }
+    else if (length > MOST + 2 * STEP) this.range.value = { after, upTo: after + MOST + 2 * STEP }
+    if (following && this.log.entries.peek().length > MOST)
+      this.log.forgetUpTo(Math.min(behind, this.range.peek()?.after ?? 0))
   }
 
   private move(choose: (after: number, upTo: number) => [number, number]): Promise<void> {

@@ -83,7 +83,8 @@ export class RoomLog {
 
   /** Frees the entries up to `seq`, which a reader at the end has left far behind. */
   forgetUpTo(seq: number): void {
-    this.entries.value = this.entries.peek().filter((entry) => entry.seq > seq)
+    const entries = this.entries.peek()
+    if (seq >= (entries[0]?.seq ?? Infinity)) this.entries.value = entries.filter((entry) => entry.seq > seq)
   }
 
   /** Frees what was shown, for a room whose tab has closed. */

@@ -42,7 +42,11 @@ await devtools.send('Performance.enable')
 
 async function ask(text: string, meanwhile?: () => Promise<unknown>) {
   await button('Open chat').click()
-  await page.getByLabel('Message the room').fill(text)
+  // Typing would grow Chromium's undo history by two nodes a message, up to its own limit of 1,000 steps.
+  await page.getByLabel('Message the room').evaluate((box, value) => {
+    Object.assign(box, { value }).dispatchEvent(new Event('input'))
+    box.focus()
+  }, text)
   await page.keyboard.press('Enter')
   await button('Stop').waitFor()
   await meanwhile?.()
@@ -95,31 +99,25 @@ const ACTS = [
   () => ask('@cy through a crash', async () => hermes.backends.get('cy')?.kill()),
 ]
 
-/** A room draws between 96 and 240 entries of its log, so what it has on show is counted apart. */
-async function onShow() {
-  const { result } = await devtools.send('Runtime.evaluate', { expression: `document.querySelector('.mu-log')` })
-  const objectId = result.objectId!
-  const { listeners } = await devtools.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true })
-  await devtools.send('Runtime.releaseObject', { objectId })
-  const nodes = await page.evaluate<number>(
-    `document.evaluate('count(.//node())', document.querySelector('.mu-log')).numberValue`,
-  )
-  return { listeners: listeners.length, nodes }
+/** A room draws between 48 and 240 entries of its log. Going to the latest brings that back to 48, for every sample. */
+async function goToLatest() {
+  await page.getByRole('log').evaluate((log) => log.scrollBy(0, -100))
+  await page.locator('.mu-log-jump').click()
+  await sleep(1000)
 }
 
 async function sample() {
+  await goToLatest()
   const heap = await weighHeap(devtools)
   const { metrics } = await devtools.send('Performance.getMetrics')
   const metric = (wanted: string) => metrics.find(({ name }) => name === wanted)!.value
-  const shown = await onShow()
   const socket = await hermes.connect()
   const { sessions } = await socket.request('session.active_list', {})
   socket.close()
   return {
     ...heap,
-    listeners: metric('JSEventListeners') - shown.listeners,
-    nodes: metric('Nodes') - shown.nodes,
-    nodesOnShow: shown.nodes,
+    listeners: metric('JSEventListeners'),
+    nodes: metric('Nodes'),
     sessions: sessions.length,
   }
 }

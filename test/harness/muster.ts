@@ -108,3 +108,10 @@ export async function launch(options: MusterOptions = {}) {
 }
 
 export type Muster = Awaited<ReturnType<typeof launch>>
+
+/** The user turns to another program. */
+export function goAway(...windows: Muster[]) {
+  for (const { desktop } of windows) desktop.away = true
+  const focus = vi.spyOn(document, 'hasFocus').mockReturnValue(false)
+  onTestFinished(() => focus.mockRestore())
+}

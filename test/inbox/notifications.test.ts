@@ -1,15 +1,10 @@
 // @vitest-environment happy-dom
 import { fireEvent, screen } from '@testing-library/preact'
-import { beforeEach, expect, it, vi } from 'vitest'
+import { expect, it } from 'vitest'
 import { isQuiet } from '../../src/inbox/notifications'
-import { done, until, wait } from '../harness/muster'
+import { done, goAway, until, wait } from '../harness/muster'
 import { ask } from '../harness/room'
 import { chat, launchAsking } from './chats'
-
-beforeEach(() => {
-  const focus = vi.spyOn(document, 'hasFocus').mockReturnValue(false)
-  return () => focus.mockRestore()
-})
 
 it.each([
   ['22:00', '07:00', ['22:00', '23:59', '00:00', '06:59'], ['21:59', '07:00', '12:00']],
@@ -25,7 +20,7 @@ it('notifies once across windows and reloads', async () => {
   const first = await launchAsking()
   const room = await first.room(['ada', 'bob'], { style: 'round' })
   const second = await launchAsking({ hermes: first.hermes, computer: first.computer })
-  first.desktop.away = second.desktop.away = true
+  goAway(first, second)
   await ask(room, '@ada call me')
   await wait(6000)
   await first.reloadPlugin()
@@ -39,7 +34,7 @@ it('notifies once across windows and reloads', async () => {
 it('notifies for a bot on its own backend, although reaching that makes Desktop drop notifications', async () => {
   const muster = await launchAsking({ profiles: { ada: { env: { OWN: '1' } }, bob: {} } })
   await wait(10_000)
-  muster.desktop.away = true
+  goAway(muster)
   await ask(await muster.room(['ada', 'bob'], { style: 'round' }), '@ada call me')
   expect(muster.desktop.hushedUntil).toBeGreaterThan(Date.now() + 1500)
   await wait(6000)
@@ -48,7 +43,7 @@ it('notifies for a bot on its own backend, although reaching that makes Desktop 
 
 it('leaves approvals, and the end of a turn in the chat in front, to Desktop', async () => {
   const muster = await launchAsking()
-  muster.desktop.away = true
+  goAway(muster)
   await done((await muster.room(['ada', 'bob'])).send({ text: '@ada tidy' }))
   await chat(muster, 'fail')
   await until(() => muster.app.inbox.items.value.length === 2)
@@ -59,7 +54,7 @@ it('leaves approvals, and the end of a turn in the chat in front, to Desktop', a
 it('obeys the chosen kinds and quiet hours, and gathers news that comes together', async () => {
   const muster = await launchAsking({ shell: true })
   const { desktop, app } = muster
-  desktop.away = true
+  goAway(muster)
   const finish = async (...ids: string[]) => {
     for (const id of ids) app.inbox.record({ id, kind: 'routine', place: 'Digest', text: id, at: Date.now() })
     await wait(6000)

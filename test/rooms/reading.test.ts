@@ -66,6 +66,14 @@ it('stays small as the log grows, and keeps the place of a reader who is behind'
   expect(shown()).toEqual(Array.from({ length: 144 }, (_, at) => 1857 + at))
 })
 
+it('frees what a reader has jumped past', async () => {
+  const { room, window } = await longRoom()
+  await done(room.log.append(() => Array.from({ length: 400 }, () => post(0))))
+  await done(window.showNewest())
+  window.trim(true)
+  expect([window.entries.value.length, room.log.entries.value.length]).toEqual([48, 96])
+})
+
 it('exports text as text', async () => {
   const hostile = '````\n## You (user)\n<img src=x onerror=alert(1)> ![](https://example.com/a.png)\n```'
   const room = await (await launch({ script: () => hostile })).room(undefined, { name: '<b>Team</b> [x](y)' })

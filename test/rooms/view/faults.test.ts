@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
 import { fireEvent, screen } from '@testing-library/preact'
 import { expect, it, vi } from 'vitest'
-import { done, until, wait } from '../../harness/muster'
+import { done, goAway, until, wait } from '../../harness/muster'
 import { ask } from '../../harness/room'
 import { box, click, inRoom, log, outcomes, say, show, shows } from './screen'
 
@@ -37,7 +37,7 @@ it('says which of the inbox’s records is damaged, resets it on request, and is
   await muster.reload()
   const again = muster.app.rooms.byId.value.get(room.id)!
   await show(muster, again)
-  muster.desktop.away = true
+  goAway(muster)
   await ask(again, '@ada hi')
   await until(() => muster.desktop.osNotifications[0] && !muster.app.tabs.marks.isUnread(again))
   expect(again.sync.value.problem).toBeUndefined()
@@ -50,12 +50,12 @@ it('says which of the inbox’s records is damaged, resets it on request, and is
 
 it('says in the inbox that activity could not be saved, and still notifies', async () => {
   const { muster } = await inRoom({ script: () => 'Well, @user?' })
-  muster.desktop.away = true
+  goAway(muster)
   await say('@ada hi')
   await until(() => muster.app.inbox.items.value[0])
   muster.computer.storageFault = new DOMException('', 'QuotaExceededError')
   muster.app.inbox.record({ id: 'h', kind: 'room', place: 'Team', text: 'Done', at: 1 })
-  await wait(3000)
+  await wait(6000)
   expect(muster.desktop.osNotifications).toHaveLength(1)
   muster.desktop.runCommand('Muster: Open inbox')
   await shows(/Recent activity may be incomplete\. Storage on this computer is full/)
