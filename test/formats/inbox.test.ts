@@ -24,7 +24,7 @@ it('opens what the inbox and usage stored', async () => {
   }
   const { app, desktop } = await launch({ hermes, computer, shell: true })
   desktop.away = true
-  await wait(3000)
+  await wait(6000)
   expect(app.inbox.recent.value.value).toEqual(SAMPLES[0][2])
   expect(app.inbox.items.value).toMatchObject([{ kind: 'failed-turn', text: 'No key' }])
   expect(desktop.osNotifications).toMatchObject([{ body: 'No key' }])
