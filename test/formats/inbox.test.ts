@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
 import { screen } from '@testing-library/preact'
 import { expect, it } from 'vitest'
-import { Computer, done, launch, machine, until, wait } from '../harness/muster'
+import { Computer, done, goAway, launch, machine, until, wait } from '../harness/muster'
 
 // These samples are frozen: every later version must open them.
 const AT = 1798880400000
@@ -22,8 +22,9 @@ it('opens what the inbox and usage stored', async () => {
   for (const [name, id, value] of SAMPLES) {
     await done(computer.database().use((db) => db.put('records', { format: 1, value }, [name, id])))
   }
-  const { app, desktop } = await launch({ hermes, computer, shell: true })
-  desktop.away = true
+  const muster = await launch({ hermes, computer, shell: true })
+  const { app, desktop } = muster
+  goAway(muster)
   await wait(6000)
   expect(app.inbox.recent.value.value).toEqual(SAMPLES[0][2])
   expect(app.inbox.items.value).toMatchObject([{ kind: 'failed-turn', text: 'No key' }])
