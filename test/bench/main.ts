@@ -79,7 +79,11 @@ if (unknown.length > 0 || whyNoDesktop) {
 
 const measured = { muster: {}, peer: {} } as Record<Contender['name'], Record<string, number>>
 for (const measure of new Set(wanted.map((name) => FIGURES[name]!.measure))) {
-  for (const contender of [muster, peer]) Object.assign(measured[contender.name], await measure(contender))
+  for (const contender of [muster, peer]) {
+    const figures = await measure(contender)
+    Object.assign(measured[contender.name], figures)
+    for (const [name, value] of Object.entries(figures)) console.error(`${contender.name} ${name} ${Math.round(value)}`)
+  }
 }
 
 const rounded = (value?: number) => (value === undefined ? null : Math.round(value))
