@@ -57,23 +57,43 @@ BEGIN {
   print odd ? "different" : boxed ? "sandboxed" : "alike"
 }`.replace(/\n +/g, '\n')
 
-/** The command that compares a profile with the launch profile at `home`. Only its verdict leaves the gateway. */
-export function likenessCommand(home: string, profile: string): string | undefined {
-  if (!/^[\w-]+$/.test(profile)) return undefined
-  if (home.startsWith('/')) {
-    const own = quoted(`${home}/profiles/${profile}`)
-    return `test -d ${own} && awk ${quoted(COMPARE)} ${quoted(home)} ${own}`
-  }
-  // Windows has no awk, so there the files must be the same to the byte.
-  if (/["%!^]/.test(home)) return undefined
+/** Prints one checksum of all that `COMPARE` reads. Nothing of a secret can be had from it. */
+function checksumCommand(home: string, profile: string): string {
+  const own = `profiles/${profile}`
+  const files = `.env config.yaml ${own}/.env ${own}/config.yaml`
+  return `cd ${quoted(home)} && test -d ${own} || exit; cksum ${files} 2>/dev/null | cksum`
+}
+
+/** Windows has no awk, so there the files must be the same to the byte. */
+function windowsCommand(home: string, profile: string): string {
   const same = (file: string): string => `fc /b "${home}\\${file}" "${home}\\profiles\\${profile}\\${file}" >nul`
   return `${same('.env')} && ${same('config.yaml')} && echo sandboxed`
 }
 
-/** Whether a profile has the launch profile's sandbox, secrets, MCP servers and approval rules. */
-export async function compareWithLaunch(socket: Socket, home: string, profile: string): Promise<Likeness> {
-  const command = likenessCommand(home, profile)
-  if (!command) return 'different'
-  const verdict = (await runShell(socket, command)).stdout.trim()
-  return verdict === 'alike' || verdict === 'sandboxed' ? verdict : 'different'
+/**
+ * Tells whether a profile has the launch profile's sandbox, secrets, MCP servers and approval rules. Hermes spends as
+ * long vetting `COMPARE` as it does on a turn, so a verdict stands for as long as the files' checksum does.
+ */
+export class Comparer {
+  private readonly known = new Map<string, { checksum: string; likeness: Likeness }>()
+
+  /** `home` is the launch profile's folder. */
+  async compare(socket: Socket, home: string, profile: string): Promise<Likeness> {
+    const run = async (command: string): Promise<string[]> =>
+      (await runShell(socket, command)).stdout.trim().split('\n')
+    if (!/^[\w-]+$/.test(profile)) return 'different'
+    if (!home.startsWith('/')) {
+      const same = !/["%!^]/.test(home) && (await run(windowsCommand(home, profile)))[0] === 'sandboxed'
+      return same ? 'sandboxed' : 'different'
+    }
+    const sum = checksumCommand(home, profile)
+    const known = this.known.get(profile)
+    if (known && known.checksum === (await run(sum))[0]) return known.likeness
+
+    const [checksum, likeness, after] = await run(`${sum}; awk ${quoted(COMPARE)} . profiles/${profile}; ${sum}`)
+    if (likeness !== 'alike' && likeness !== 'sandboxed') return 'different'
+    // Files that changed while they were being compared are compared again next time.
+    if (checksum && checksum === after) this.known.set(profile, { checksum, likeness })
+    return likeness
+  }
 }

@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import type { Clock } from '../core/clock'
 import { logFailure } from '../core/errors'
 import type { Kind } from './kinds/kind'
-import { compareWithLaunch, type Likeness } from './likeness'
+import { Comparer, type Likeness } from './likeness'
 import { call } from './rpc'
 import type { Place } from './session'
 import type { Socket, Transport } from './transport'
@@ -26,6 +26,7 @@ export function profileAt(home: string): string {
 export class Placement {
   private readonly homes = new Map<string, string>()
   private readonly keptApart = new Set<string>()
+  private readonly comparer = new Comparer()
   private ahead: { profile: string; at: number; likeness: Promise<Likeness> } | undefined
 
   constructor(
@@ -86,7 +87,7 @@ export class Placement {
     if (!(await this.kind()).sharesWhenAlike || this.keptApart.has(profile)) return 'different'
     const launch = this.transport.launchProfile
     const compare = async (): Promise<Likeness> =>
-      compareWithLaunch(this.socketOf(launch), await this.homeOf(launch), profile)
+      this.comparer.compare(this.socketOf(launch), await this.homeOf(launch), profile)
     return (await compare().catch(logFailure(`Could not compare ${profile} with ${launch}`))) ?? 'different'
   }
 

@@ -3,30 +3,39 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { compareWithLaunch } from '../../src/gateway/likeness'
+import { Comparer } from '../../src/gateway/likeness'
 
 type Files = { env?: string; config?: string }
 
-/** Runs the real command in a real shell, and gives the verdict and all that the gateway would have sent back. */
-async function compare(launch: Files, bot: Files | undefined) {
+/** Two profiles on disk, and a gateway that runs the real commands in a real shell. */
+function gatewayWith(launch: Files, bot: Files | undefined) {
   const home = mkdtempSync(join(tmpdir(), "it's $(a) home "))
   onTestFinished(() => rmSync(home, { recursive: true }))
-  for (const [folder, files] of [
-    [home, launch],
-    [join(home, 'profiles/ada'), bot],
-  ] as const) {
-    if (!files) continue
-    mkdirSync(folder, { recursive: true })
-    if (files.env !== undefined) writeFileSync(join(folder, '.env'), files.env)
-    if (files.config !== undefined) writeFileSync(join(folder, 'config.yaml'), files.config)
+  const folders = { launch: home, bot: join(home, 'profiles/ada') }
+  const write = (whose: keyof typeof folders, { env, config }: Files) => {
+    mkdirSync(folders[whose], { recursive: true })
+    if (env !== undefined) writeFileSync(join(folders[whose], '.env'), env)
+    if (config !== undefined) writeFileSync(join(folders[whose], 'config.yaml'), config)
   }
-  let output = ''
+  write('launch', launch)
+  if (bot) write('bot', bot)
+  const comparer = new Comparer()
+  const gateway = {
+    folders,
+    write,
+    /** Shell text that runs before each command, to replace a program with a function. */
+    prelude: '',
+    commands: [] as string[],
+    output: '',
+    verdict: () => comparer.compare({ request } as any, home, 'ada'),
+  }
   const request = async (_: string, { command }: any) => {
-    const { status, stdout, stderr } = spawnSync('sh', ['-c', command], { encoding: 'utf8' })
-    output = stdout + stderr
+    const { status, stdout, stderr } = spawnSync('sh', ['-c', gateway.prelude + command], { encoding: 'utf8' })
+    gateway.commands.push(command)
+    gateway.output = stdout + stderr
     return { code: status, stdout, stderr }
   }
-  return { verdict: await compareWithLaunch({ request } as any, home, 'ada'), output }
+  return gateway
 }
 
 const LOCAL = 'terminal:\n  backend: local\n'
@@ -61,7 +70,7 @@ describe.skipIf(process.platform === 'win32')('comparing a profile with the laun
       },
     ],
   ])('finds them alike when %s', async (_, launch, bot) => {
-    expect((await compare(launch, bot)).verdict).toBe('alike')
+    expect(await gatewayWith(launch, bot).verdict()).toBe('alike')
   })
 
   it.each<[string, Files, Files | undefined]>([
@@ -95,17 +104,59 @@ describe.skipIf(process.platform === 'win32')('comparing a profile with the laun
     ['a repeated key ends differently', { config: LOCAL + DOCKER }, { config: DOCKER + LOCAL }],
     ['the profile does not exist', {}, undefined],
   ])('finds them different when %s', async (_, launch, bot) => {
-    expect((await compare(launch, bot)).verdict).toBe('different')
+    expect(await gatewayWith(launch, bot).verdict()).toBe('different')
   })
 
   it.each<Files>([{ config: DOCKER }, { env: 'TERMINAL_ENV=ssh\n' }])(
     'keeps two equal sandboxes apart: %o',
     async (files) => {
-      expect((await compare(files, files)).verdict).toBe('sandboxed')
+      expect(await gatewayWith(files, files).verdict()).toBe('sandboxed')
     },
   )
 
-  it('lets nothing but the verdict leave the gateway', async () => {
-    expect((await compare({ env: 'KEY=quince\n' }, { env: 'KEY=damson\n' })).output).toBe('different\n')
+  it('lets nothing but the verdict and a checksum leave the gateway', async () => {
+    const gateway = gatewayWith({ env: 'KEY=quince\n' }, { env: 'KEY=damson\n' })
+    await gateway.verdict()
+    expect(gateway.output).toMatch(/^(\d+ \d+)\ndifferent\n\1\n$/)
+  })
+
+  describe('again', () => {
+    const SAME = { env: 'KEY=quince\n', config: 'approvals:\n  timeout: 10\n' }
+
+    it('takes one short command while nothing has changed', async () => {
+      const gateway = gatewayWith(SAME, SAME)
+      expect([await gateway.verdict(), await gateway.verdict()]).toEqual(['alike', 'alike'])
+      expect(gateway.commands).toHaveLength(2)
+      expect(gateway.commands[1]!.length).toBeLessThan(300)
+    })
+
+    it.each(
+      (['launch', 'bot'] as const).flatMap((whose) =>
+        [{ env: 'KEY=damson\n' }, { config: 'approvals:\n  timeout: 99\n' }].map((change) => ({ whose, change })),
+      ),
+    )('sees a change of the same length to $change in the $whose profile', async ({ whose, change }) => {
+      const gateway = gatewayWith(SAME, SAME)
+      expect(await gateway.verdict()).toBe('alike')
+      gateway.write(whose, change)
+      expect(await gateway.verdict()).toBe('different')
+      gateway.write(whose, SAME)
+      expect(await gateway.verdict()).toBe('alike')
+    })
+
+    it('sees that the bot has gone', async () => {
+      const gateway = gatewayWith({}, {})
+      expect(await gateway.verdict()).toBe('alike')
+      rmSync(gateway.folders.bot, { recursive: true })
+      expect(await gateway.verdict()).toBe('different')
+    })
+
+    it('keeps no verdict on files that changed while they were compared', async () => {
+      const gateway = gatewayWith(SAME, { ...SAME, env: 'KEY=damson\n' })
+      gateway.prelude = 'awk() { cp .env profiles/ada/.env; command awk "$@"; }\n'
+      expect(await gateway.verdict()).toBe('alike')
+      gateway.prelude = ''
+      gateway.write('bot', { env: 'KEY=damson\n' })
+      expect(await gateway.verdict()).toBe('different')
+    })
   })
 })

@@ -4,18 +4,22 @@ import type { SimulatedHermes } from '../simulated/gateway'
 const PROCESS_WIDE = ['terminal', 'approvals', 'command_allowlist', 'mcp_servers']
 
 /**
- * The simulation has no shell, so this answers Muster's one shell command from the simulated profiles.
- * The command itself is tested in a real shell, in test/gateway/likeness.test.ts.
+ * The simulation has no shell, so this answers Muster's comparison from the simulated profiles.
+ * The commands themselves are tested in a real shell, in test/gateway/likeness.test.ts.
  */
 export function answerLikeness(hermes: SimulatedHermes) {
   hermes.shell = (command) => {
-    const profile = hermes.profiles.get(/\/profiles\/([\w-]+)'$/.exec(command)?.[1] ?? '')
+    const profile = hermes.profiles.get(/test -d profiles\/([\w-]+) /.exec(command)?.[1] ?? '')
     if (!profile) return { code: 1 }
     const launch = hermes.profile('default')
+    const settings = JSON.stringify([launch.env, launch.config, profile.env, profile.config])
+    const checksum = [...settings].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) >>> 0, 0)
+    if (!command.includes('; awk ')) return { stdout: `${checksum}\n`, code: 0 }
     const alike =
       sameData(profile.env, launch.env) &&
       PROCESS_WIDE.every((key) => sameData(profile.config[key], launch.config[key]))
     const sandboxed = (launch.config.terminal?.backend ?? 'local') !== 'local'
-    return { stdout: `${alike ? (sandboxed ? 'sandboxed' : 'alike') : 'different'}\n`, code: 0 }
+    const verdict = alike ? (sandboxed ? 'sandboxed' : 'alike') : 'different'
+    return { stdout: `${checksum}\n${verdict}\n${checksum}\n`, code: 0 }
   }
 }

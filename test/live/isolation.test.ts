@@ -2,7 +2,7 @@ import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, it, vi } from 'vitest'
-import { compareWithLaunch } from '../../src/gateway/likeness'
+import { Comparer } from '../../src/gateway/likeness'
 import { connectTo } from '../contract/rig'
 import { type Hermes, startHermes } from './hermes'
 import { describeLive } from './suite'
@@ -64,7 +64,10 @@ describeLive('each bot stays itself', () => {
     const { connection } = connectTo(hermes.connect)
     await hermes.cli('profile', 'create', 'clone', '--clone-from', 'default', '--no-alias')
     await hermes.cli('-p', 'clone', 'tools', 'disable', 'web')
-    expect(await compareWithLaunch(connection.transport.main, hermes.dir, 'clone')).toBe('alike')
+    const comparer = new Comparer()
+    const compare = () => comparer.compare(connection.transport.main, hermes.dir, 'clone')
+    // The second goes by the checksum, which Hermes' shell guard must let through too.
+    expect([await compare(), await compare()]).toEqual(['alike', 'alike'])
   })
 
   it('never runs a sandboxed bot’s command on the host', async () => {
