@@ -128,7 +128,7 @@ export class Driver {
     const { connectionId, profile } = splitBotId(bot)
     const definition = room.definition.peek()
     const seated = room.seated.peek()
-    const since = await room.log.journal.read(readUpTo(state, bot), upTo)
+    const since = await room.log.read(readUpTo(state, bot), upTo)
     const me = seated.find((seat) => seat.id === bot) ?? { id: bot, profile }
     const { style, staged } = state
     const userName = room.userName.peek()

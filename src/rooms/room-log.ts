@@ -62,6 +62,12 @@ export class RoomLog {
     })
   }
 
+  /** The entries after `after`, up to and including `upTo`. Storage is spared when they are all on show. */
+  async read(after: number, upTo: number): Promise<Logged[]> {
+    const shown = this.entries.peek().filter(({ seq }) => seq > after && seq <= upTo)
+    return shown.length === upTo - after ? shown : this.journal.read(after, upTo)
+  }
+
   /** Every entry after `after`, read a part at a time, so that a long log does not hold up the window. */
   async readAll(after = 0): Promise<Logged[]> {
     const { seq } = await this.journal.state()

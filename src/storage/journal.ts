@@ -37,6 +37,8 @@ export class Journal<Entry extends object, State extends { seq: number }> {
         await Promise.all([
           ...entries.map((entry, index) => log.add(stamp(this.format.entry, entry), [this.id, before.seq + index + 1])),
           this.saveState(transaction, state),
+          // Left alone, it would commit only once a busy window had heard that the writes succeeded.
+          transaction.commit(),
         ])
       }
       return { state, added }
