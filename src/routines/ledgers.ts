@@ -20,7 +20,8 @@ type Change = (entries: Entry[], known: boolean) => Entry[] | Promise<Entry[]>
 export type Ledgers = ReturnType<typeof createLedgers>
 
 /** Every profile's jobs as last listed, the same in every window. It is how Muster knows what is due without asking. */
-export function createLedgers({ database, clock, lifetime, windows, connections, desktop }: Services) {
+export function createLedgers(services: Services, isDeleted: (store: BotId) => boolean) {
+  const { database, clock, lifetime, windows, connections, desktop } = services
   const records = new Records(database, LEDGER_FORMAT)
   const lists = signal<ReadonlyMap<BotId, readonly Entry[]>>(new Map())
   /** Why a profile's jobs could not be listed. */
@@ -51,6 +52,7 @@ export function createLedgers({ database, clock, lifetime, windows, connections,
     act?: (cron: Cron) => Promise<Partial<Entry> | undefined>,
     probe = false,
   ): Promise<void> {
+    if (!act && isDeleted(store)) return
     checked.set(store, clock.now())
     let acted = !act
     let runs: Finished[] = []

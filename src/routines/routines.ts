@@ -54,11 +54,16 @@ export class Routines {
 
   constructor(readonly bots: Bots) {
     const { services } = bots
-    this.ledgers = createLedgers(services)
+    const deleted = new Set<BotId>()
+    // A new bot may take a deleted one's name.
+    this.ledgers = createLedgers(services, (bot) => deleted.has(bot) && !bots.roster.byId.peek().has(bot))
     this.settings = new StoredValue(services, SETTINGS_FORMAT, {})
     this.obstacles = watchRoutines(bots, this.ledgers, this.settings)
     services.lifetime.add(
-      bots.deleted.on((bot) => void this.ledgers.forget(bot).catch(logFailure('Could not forget routines'))),
+      bots.deleted.on((bot) => {
+        deleted.add(bot)
+        this.ledgers.forget(bot).catch(logFailure('Could not forget routines'))
+      }),
     )
   }
 

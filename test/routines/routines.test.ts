@@ -1,5 +1,6 @@
 // @vitest-environment happy-dom
 import { describe, expect, it } from 'vitest'
+import { deleteBot } from '../../src/bots/profile/delete-bot'
 import { scheduleOf, statusOf } from '../../src/routines/routine'
 import { done, KIND_NAMES, launch, type Muster, machine, until, wait } from '../harness/muster'
 import { logOf } from '../harness/room'
@@ -264,4 +265,19 @@ describe('waking bots', () => {
     muster.desktop.unload()
     expect(Object.values(muster.desktop.leftovers()).flat().filter(Boolean)).toEqual([])
   })
+})
+
+it('asks nothing about a deleted bot, until another takes its name', async () => {
+  const muster = await launch()
+  const { bots, routines } = muster.app
+  const asked = () => muster.hermes.rpcsOf('cron.manage').filter(({ params }) => params.profile === 'ada').length
+  await done(deleteBot(bots, bots.roster.byId.value.get('local/ada')))
+  const before = asked()
+  await done(routines.ledgers.refresh('local/ada'))
+  expect([asked(), routines.ledgers.problems.value['local/ada']]).toEqual([before, undefined])
+
+  muster.hermes.addProfile('ada')
+  await done(bots.roster.machine('local').refresh())
+  await create(muster, {})
+  expect(await done(routines.list('local/ada'))).toHaveLength(1)
 })
