@@ -57,7 +57,7 @@ BEGIN {
   print odd ? "different" : boxed ? "sandboxed" : "alike"
 }`.replace(/\n +/g, '\n')
 
-/** Prints one checksum of all that `COMPARE` reads. Nothing of a secret can be had from it. */
+/** Prints one 32-bit checksum of all that `COMPARE` reads, and none of the text. */
 function checksumCommand(home: string, profile: string): string {
   const own = `profiles/${profile}`
   const files = `.env config.yaml ${own}/.env ${own}/config.yaml`
@@ -72,7 +72,7 @@ function windowsCommand(home: string, profile: string): string {
 
 /**
  * Tells whether a profile has the launch profile's sandbox, secrets, MCP servers and approval rules. Hermes spends as
- * long vetting `COMPARE` as it does on a turn, so a verdict stands for as long as the files' checksum does.
+ * long vetting `COMPARE` as it does on a turn, so a match stands for as long as the files' checksum does.
  */
 export class Comparer {
   private readonly known = new Map<string, { checksum: string; likeness: Likeness }>()
