@@ -1,5 +1,6 @@
 import { sameData } from '../../src/core/data'
 import type { SimulatedHermes } from '../simulated/gateway'
+import { checksum } from '../simulated/gateway/profile-commands'
 
 const PROCESS_WIDE = ['terminal', 'approvals', 'command_allowlist', 'mcp_servers']
 
@@ -12,14 +13,13 @@ export function answerLikeness(hermes: SimulatedHermes) {
     const profile = hermes.profiles.get(/test -d profiles\/([\w-]+) /.exec(command)?.[1] ?? '')
     if (!profile) return { code: 1 }
     const launch = hermes.profile('default')
-    const settings = JSON.stringify([launch.env, launch.config, profile.env, profile.config])
-    const checksum = [...settings].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) >>> 0, 0)
-    if (!command.includes('; awk ')) return { stdout: `${checksum}\n`, code: 0 }
+    const sum = checksum(JSON.stringify([launch.env, launch.config, profile.env, profile.config]))
+    if (!command.includes('; awk ')) return { stdout: `${sum}\n`, code: 0 }
     const alike =
       sameData(profile.env, launch.env) &&
       PROCESS_WIDE.every((key) => sameData(profile.config[key], launch.config[key]))
     const sandboxed = (launch.config.terminal?.backend ?? 'local') !== 'local'
     const verdict = alike ? (sandboxed ? 'sandboxed' : 'alike') : 'different'
-    return { stdout: `${checksum}\n${verdict}\n${checksum}\n`, code: 0 }
+    return { stdout: `${sum}\n${verdict}\n${sum}\n`, code: 0 }
   }
 }

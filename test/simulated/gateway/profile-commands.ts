@@ -44,7 +44,7 @@ export const mcpMethods = {
   }),
 } satisfies Methods
 
-const checksum = (text: string) => [...text].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) >>> 0, 0)
+export const checksum = (text: string) => [...text].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) >>> 0, 0)
 
 /** The simulation has no shell, so this answers the commands of src/gateway/profile-files.ts from its profiles. */
 export function lookInHome(hermes: SimulatedHermes, command: string) {
